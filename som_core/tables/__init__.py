@@ -1,0 +1,1 @@
+"""Tables: read a file, suggest column roles, encode and decode, export."""
