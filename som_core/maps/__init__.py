@@ -1,0 +1,1 @@
+"""Self-organizing maps on arrays: grid, schedules, starts, kernels and the estimator."""

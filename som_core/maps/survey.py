@@ -1,0 +1,60 @@
+"""What the default grid and the starting weights need to know of the data."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sklearn.utils.extmath import randomized_svd
+
+from som_core.errors import TableError
+from som_core.maps.lanes import kernel
+from som_core.maps.threads import single_blas_thread
+
+_SAMPLE = 2_000
+
+
+@kernel
+def _ranges(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    low, high = np.full(rows.shape[1], np.inf), np.full(rows.shape[1], -np.inf)
+    for row in range(len(rows)):
+        for feature in range(rows.shape[1]):
+            value = rows[row, feature]
+            low[feature] = value if value < low[feature] else low[feature]
+            high[feature] = value if value > high[feature] else high[feature]
+    return low, high
+
+
+@dataclass(frozen=True)
+class Survey:
+    rows: int
+    low: np.ndarray  # per feature; 0 for one that is all NaN
+    high: np.ndarray
+    mean: np.ndarray  # of the sample
+    sample: np.ndarray  # the same rows whatever the seed, with the mean in their gaps
+
+    @cached_property
+    def axes(self) -> np.ndarray:
+        """The two main axes, each one standard deviation long, shape (2, features)."""
+        axes = np.zeros((2, len(self.mean)))
+        with single_blas_thread():
+            _, lengths, directions = randomized_svd(
+                self.sample - self.mean, 2, n_oversamples=6, n_iter=2, random_state=0
+            )
+        axes[: len(lengths)] = directions * lengths[:, None] / np.sqrt(len(self.sample))
+        return axes
+
+
+def survey_of(rows: np.ndarray) -> Survey:
+    low, high = _ranges(rows)
+    empty = low > high
+    if empty.all():
+        raise TableError("There is nothing to train on: every value is missing.")
+    low[empty] = high[empty] = 0
+    if not np.isfinite([low, high]).all():
+        raise TableError("The data holds infinity; use NaN for a missing value.")
+    chosen = np.random.default_rng(0).choice(len(rows), min(len(rows), _SAMPLE), replace=False)
+    sample = rows[np.sort(chosen)].astype(np.float64)
+    present = ~np.isnan(sample)
+    counts = present.sum(axis=0)
+    mean = np.where(counts, np.nansum(sample, axis=0) / np.maximum(counts, 1), (low + high) / 2)
+    return Survey(len(rows), low, high, mean, np.where(present, sample, mean))
