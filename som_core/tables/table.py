@@ -1,13 +1,19 @@
 """A table as it was read: its cells, what each column holds, and how the file was understood."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
+from som_core.tables import dates
+from som_core.tables.levels import number_levels, text_levels
 from som_core.tables.options import ReadOptions
+from som_core.tables.spellings import Spellings
 
 Kind = Literal["number", "category", "date", "text"]
 Role = Literal["feature", "label", "id", "ignored"]
@@ -21,7 +27,9 @@ class Column(BaseModel):
     kind: Kind  # what the cells hold, whatever the role
     role: Role  # the suggestion; a recipe may override it
     reason: str = ""  # why it is not suggested as a feature, in a few plain words
-    missing: int = 0
+    missing: int = 0  # cells with no usable value: gaps, and among numbers also stray words and infinities
+    infinite: int = 0
+    distinct: int = 0
     mean: float | None = None
     histogram: tuple[int, ...] = ()  # at most 16 bars: equal bins for numbers, else the commonest values
     looks_like_codes: bool = False  # whole numbers that probably stand for categories
@@ -35,7 +43,8 @@ class TableInfo(BaseModel):
 
     rows: int
     columns: tuple[Column, ...]
-    options: ReadOptions = ReadOptions()  # what was used, chosen or found
+    options: ReadOptions = ReadOptions()  # what was used, chosen or found; `decimal` only if chosen
+    decimal: str = "."  # the file's decimal mark, chosen or found; a column may prove the other
     summary: str = ""  # one line: how the file was read and what was set aside
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
@@ -48,16 +57,47 @@ class Table:
 
     frame: pd.DataFrame
     info: TableInfo
+    written: Mapping[str, pd.Series] = field(default_factory=dict)  # text that `frame` cannot give back
+
+    def column(self, name: str) -> Column:
+        return self._columns[name]
+
+    @cached_property
+    def _columns(self) -> dict[str, Column]:
+        return {column.name: column for column in self.info.columns}
 
     def numbers(self, name: str) -> np.ndarray:
-        """Any column as float64, shape (rows,); NaN where a cell is missing, infinite or no number."""
-        values = pd.to_numeric(self.frame[name], errors="coerce").to_numpy(np.float64, na_value=np.nan)
-        return np.where(np.isfinite(values), values, np.nan)
+        """Any column as float64, shape (rows,); NaN where a cell is missing, infinite or no number.
+
+        Dates are days since 1970. The result may be a read-only view of `frame`.
+        """
+        column, cells = self.column(name), self.frame[name]
+        if column.kind == "date":
+            return dates.days(cells)
+        if column.kind == "number" or cells.dtype.kind == "b":
+            values = cells.astype(np.float64).to_numpy()
+            if not column.infinite:
+                return values
+        else:
+            text = pa.array(cells).cast(pa.large_string())
+            values = Spellings.of(text, self.info.options.decimal).values(self.info.decimal)
+        return np.where(np.isinf(values), np.nan, values)
 
     def categories(self, name: str) -> pd.Categorical:
-        """Any column as sorted text levels; spellings that differ in case, spacing or Unicode form are one."""
-        return pd.Categorical(self.frame[name].astype("str"))
+        """Any column as sorted text levels; spellings that differ in case, spacing or Unicode form are one.
+
+        Numbers come in numeric order, followed by any stray words among them.
+        """
+        cells = self.frame[name]
+        if self.column(name).kind != "number":
+            return text_levels(cells)
+        levels = number_levels(cells)
+        if name not in self.written or not self.column(name).missing:
+            return levels
+        strays = text_levels(self.written[name].where(cells.isna()))
+        codes = np.where(strays.codes < 0, levels.codes, strays.codes.astype(int) + len(levels.categories))
+        return pd.Categorical.from_codes(codes, levels.categories.append(strays.categories))
 
     def as_written(self, name: str) -> pd.Series:
         """A column for use as an ID: `frame[name]`, or its text where parsing lost zeros or digits."""
-        return self.frame[name]
+        return self.written.get(name, self.frame[name]).rename(name)

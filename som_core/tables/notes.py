@@ -1,0 +1,51 @@
+"""Tell the user how a table was read, and what deserves a look."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from som_core.tables import gaps
+from som_core.tables.conventions import Conventions
+from som_core.tables.grid import Grid
+from som_core.tables.phrases import count, quote_some
+from som_core.tables.roles import Facts
+
+MOST_NOTES = 50
+
+
+def summary(grid: Grid, columns: int, conventions: Conventions) -> str:
+    mark = ", decimal comma" if conventions.mark == "," else ""
+    set_aside = f" Set aside: {'; '.join(grid.set_aside)}." if grid.set_aside else ""
+    return f"{grid.source}{mark}: {count(grid.rows, 'row')}, {count(columns, 'column')}.{set_aside}"
+
+
+def column_notes(columns: Sequence[Facts]) -> list[str]:
+    """One note for each remark, naming all columns that it fits."""
+    names_by_remark = defaultdict(list)
+    for column in columns:
+        for remark in _remarks(column):
+            names_by_remark[remark].append(column.name)
+    notes = [f"{quote_some(names)}: {remark}" for remark, names in names_by_remark.items()]
+    if len(notes) > MOST_NOTES:
+        rest = dict.fromkeys(name for names in list(names_by_remark.values())[MOST_NOTES:] for name in names)
+        notes[MOST_NOTES:] = [f"{quote_some(list(rest))}: more remarks like those above."]
+    return notes
+
+
+def gap_notes(conventions: Conventions) -> list[str]:
+    words = sorted(conventions.gap_words - gaps.ALWAYS)
+    return [f"Taken as missing in every column: {quote_some(words)}."] if words else []
+
+
+def _remarks(column: Facts) -> Iterator[str]:
+    found = column.profile
+    yield from column.typed.remarks
+    if found.infinite:
+        yield "infinite values are treated as missing."
+    if not found.present:
+        yield "empty, so left out of training."
+    elif found.distinct == 1 and len(column.typed.values) > 1:
+        yield "constant, so left out of training."
+    if found.missing_code:
+        yield f"{found.missing_code} may be a code for a missing value; it was kept as a number."
+    if found.merged:
+        yield "spellings that differ only in case, spacing or Unicode form count as one category."

@@ -1,0 +1,86 @@
+"""Count what a column holds."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from som_core.tables.kinds import Typed, is_whole
+from som_core.tables.levels import number_text, text_levels
+
+BARS = 16
+_CODE = re.compile(r"-1|-9|-?9{2,}(\.9+)?|-?9{2,}[78]|-[1-9]00+|-([1-8])\2{2,}|-32768|-999\.25")
+
+
+@dataclass(frozen=True)
+class Profile:
+    present: int  # cells with a usable value
+    distinct: int = 0
+    histogram: tuple[int, ...] = ()
+    merged: int = 0  # spellings that joined another level
+    # Of numbers only:
+    infinite: int = 0
+    mean: float | None = None
+    low: float = 0
+    high: float = 0
+    whole: bool = False
+    missing_code: str | None = None
+
+
+def profile(column: Typed) -> Profile:
+    if column.kind == "number":
+        return _of_numbers(column.values)
+    if column.kind == "category":
+        levels = text_levels(column.values)
+        counts = np.bincount(levels.codes[levels.codes >= 0])
+        merged = len(column.values.cat.categories) - len(counts) if column.values.dtype == "category" else 0
+    else:
+        counts, merged = column.values.value_counts(sort=False).to_numpy(), 0
+    return Profile(int(counts.sum()), len(counts), tuple(np.sort(counts)[::-1][:BARS].tolist()), merged)
+
+
+def _of_numbers(column: pd.Series) -> Profile:
+    ordered = np.sort(column.to_numpy(np.float64, na_value=np.nan))  # NaN sorts last
+    start, (stop, gaps_from) = ordered.searchsorted(-np.inf, "right"), ordered.searchsorted([np.inf, np.nan])
+    values, infinite = ordered[start:stop], int(start + gaps_from - stop)
+    if not len(values):
+        return Profile(0, infinite=infinite)
+    low, high = float(values[0]), float(values[-1])
+    is_long = column.dtype.kind in "iu" and max(-low, high) >= 2**53
+    distinct = column.nunique() if is_long else 1 + int(np.count_nonzero(values[1:] != values[:-1]))
+    whole = is_whole(values[:100]) and is_whole(values)
+    return Profile(
+        present=len(values),
+        distinct=distinct,
+        histogram=_histogram(values, int(min(high - low + 1, BARS)) if whole else BARS),
+        infinite=infinite,
+        mean=float(values.mean() if max(-low, high) < 1e290 else (values / len(values)).sum()),
+        low=low,
+        high=high,
+        whole=whole,
+        missing_code=_missing_code(values, distinct),
+    )
+
+
+def _histogram(ordered: np.ndarray, bars: int) -> tuple[int, ...]:
+    if ordered[0] == ordered[-1]:
+        return (len(ordered),)
+    share = np.arange(1, bars) / bars
+    edges = np.sort(ordered[0] * (1 - share) + ordered[-1] * share)
+    return tuple(np.diff(ordered.searchsorted(edges), prepend=0, append=len(ordered)).tolist())
+
+
+def _missing_code(ordered: np.ndarray, distinct: int) -> str | None:
+    """The lowest or highest value, if it looks like a code and stands apart from the rest."""
+    for code in (float(ordered[0]), float(ordered[-1])):
+        text = number_text(code)
+        if distinct < 3 or not _CODE.fullmatch(text):
+            continue
+        rest = ordered[ordered != code]
+        low, high, repeats = float(rest[0]), float(rest[-1]), len(ordered) - len(rest) > 1
+        far = max(low - code, code - high) > (high - low if code > 0 else (high - low) / 2)
+        only_negative = code < 0 <= low and distinct > 10
+        if (far or only_negative) and (repeats or "99" in text):
+            return text
+    return None
