@@ -19,3 +19,7 @@ class LimitError(SomError):
 
 class NotFoundError(SomError):
     """A table or run does not exist, or belongs to another workspace."""
+
+
+class ModelError(SomError):
+    """A model file cannot be opened."""

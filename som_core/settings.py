@@ -21,6 +21,7 @@ class Settings(BaseSettings):
     max_rows: PositiveInt = 20_000_000
     max_columns: PositiveInt = 5_000
     max_memory_mb: PositiveInt = 8_000
+    max_model_mb: PositiveInt = 2_000
     max_nodes: PositiveInt = 40_000
     max_iterations: PositiveInt = 100_000_000
     max_epochs: PositiveInt = 10_000

@@ -44,7 +44,13 @@ def _node_sums(rows: np.ndarray, best: np.ndarray, frame: Frame, nodes: int) -> 
 
 @kernel
 def _smooth(
-    values: np.ndarray, sources: np.ndarray, lattice: Lattice, sigma: float, out: np.ndarray, first: int, stop: int
+    values: np.ndarray,
+    sources: np.ndarray,
+    lattice: Lattice,
+    sigma: float,
+    out: np.ndarray,
+    first: int,
+    stop: int,
 ) -> None:
     """out[k, node] = sum over the sources of pull * values[k, source], for vectors `first` to `stop` of nodes.
 

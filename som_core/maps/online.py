@@ -72,7 +72,9 @@ def _present(
             current[feature] = following[feature]
 
 
-def presentation_order(rows: int, iterations: int, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+def presentation_order(
+    rows: int, iterations: int, size: int, rng: np.random.Generator
+) -> Iterator[np.ndarray]:
     """Row numbers in pieces of `size`: shuffled passes, so no row comes twice before all have come once."""
     waiting = np.empty(0, np.int64)
     for done in range(0, iterations, size):

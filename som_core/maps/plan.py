@@ -11,10 +11,12 @@ from som_core.maps.options import Decay, MapOptions
 from som_core.maps.survey import Survey
 
 _MOST_NODES = 900
-_MOST_ONLINE_ROWS = 2_000
-_STEPS_PER_NODE = 250
-_LEARNING_RATE = 0.1
-_SIGMA_FINAL = 0.65
+_STEPS_PER_NODE = 400
+_LEARNING_RATE = 0.2
+_SIGMA_FINAL = 0.55
+# Online training gives the better map, and is chosen while it takes no noticeable time.
+_MOST_ONLINE_ROWS = 5_000
+_MOST_ONLINE_WORK = 2_000_000_000  # iterations x nodes x features
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,11 @@ def plan_for(options: MapOptions, survey: Survey) -> Plan:
     options.check_limits()
     rows, cols = options.shape or _default_shape(survey, even_rows=options.toroidal)
     grid = Grid(rows, cols, options.topology, options.toroidal)
-    online = options.wants_online or (not options.wants_batch and survey.rows <= _MOST_ONLINE_ROWS)
+    iterations = options.iterations or max(_STEPS_PER_NODE * grid.size, survey.rows)
+    small = (
+        survey.rows <= _MOST_ONLINE_ROWS and iterations * grid.size * len(survey.mean) <= _MOST_ONLINE_WORK
+    )
+    online = options.wants_online or (small and not options.wants_batch)
     sigma, sigma_final = _widths(options, grid)
     return Plan(
         grid=grid,
@@ -57,7 +63,7 @@ def plan_for(options: MapOptions, survey: Survey) -> Plan:
         sigma=sigma,
         sigma_final=sigma_final,
         learning_rate=options.learning_rate or _LEARNING_RATE,
-        iterations=options.iterations or max(_STEPS_PER_NODE * grid.size, survey.rows),
+        iterations=iterations,
         epochs=options.epochs,
         neighborhood=options.neighborhood,
         decay=options.decay,

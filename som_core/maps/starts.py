@@ -25,7 +25,9 @@ def starting_weights(
         return np.where(np.isnan(chosen), survey.mean, chosen)
     weights = np.array(init, np.float64)
     if weights.shape != (grid.rows, grid.cols, features):
-        raise SettingError(f"init has shape {weights.shape}, but the map needs {grid.rows, grid.cols, features}.")
+        raise SettingError(
+            f"init has shape {weights.shape}, but the map needs {grid.rows, grid.cols, features}."
+        )
     return weights.reshape(grid.size, features)
 
 

@@ -2,10 +2,18 @@
 
 import base64
 import zlib
+from dataclasses import replace
 
 import numpy as np
 
 from som_core.errors import SettingError
+from som_core.tables.table import Table
+
+
+def take_rows(table: Table, rows: np.ndarray) -> Table:
+    """The frame's index keeps each row's number in the whole table, and `info` still describes the whole."""
+    written = {name: cells.iloc[rows] for name, cells in table.written.items()}
+    return replace(table, frame=table.frame.iloc[rows], written=written)
 
 
 def pack_rows(chosen: np.ndarray) -> str:

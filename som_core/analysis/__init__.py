@@ -1,0 +1,1 @@
+"""What a trained map says about the rows: quality, segments, outliers, profiles."""

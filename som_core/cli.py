@@ -1,0 +1,193 @@
+"""The `som-explorer` command. Each subcommand imports what it needs, so that `--help` answers at once."""
+
+import json
+import re
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from som_core.errors import SettingError, SomError
+
+_PATH = click.Path(path_type=Path)
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
+_READING = ("separator", "decimal", "header_row", "encoding", "missing", "sheet")
+
+
+def _reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--sheet", help="The sheet of a workbook."),
+        click.option("--missing", multiple=True, metavar="CODE", help="A code for no value, such as -200."),
+        click.option("--encoding", help="Such as utf-8, cp1250 or shift_jis."),
+        click.option("--header-row", type=int, help="The header's line, from 1; 0 if there is none."),
+        click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+        click.option(
+            "--separator",
+            callback=lambda _context, _option, value: _SEPARATORS.get(value, value),
+            help="A character, or comma, semicolon, tab, pipe or space.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def _given(options: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: options[name] for name in names if options[name] not in (None, ())}
+
+
+def _grid(_context: click.Context, _option: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (sides := re.fullmatch(r"\s*(\d+)\s*[xX×]\s*(\d+)\s*", text)):
+        raise SettingError(f"The grid must be rows x columns, such as 10x12, not {text!r}.")
+    return int(sides[1]), int(sides[2])
+
+
+def _check_outputs(inputs: list[Path | None], outputs: list[Path | None]) -> None:
+    """Before the work starts: no output may replace an input or another output, or lack its folder."""
+    taken = [path for path in inputs if path]
+    for path in filter(None, outputs):
+        for other in taken:
+            if path.resolve() == other.resolve() or (
+                path.exists() and other.exists() and path.samefile(other)
+            ):
+                raise SettingError(f"{path} is also an input or another output; choose another name.")
+        if path.is_dir() or not path.parent.is_dir():
+            raise SettingError(f"{path} cannot be written: it is a folder, or its folder does not exist.")
+        taken.append(path)
+
+
+@click.group()
+@click.version_option(package_name="som-explorer")
+def commands() -> None:
+    """Self-organizing maps for tables."""
+
+
+@commands.command()
+@click.argument("file", type=_PATH, required=False)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), help="Default: $PORT, or 8050.")
+@_reading_options
+def serve(file: Path | None, host: str, port: int | None, **options: Any) -> None:
+    """Start the dashboard, with FILE already loaded."""
+    from som_core.serving import run_dashboard
+    from som_core.tables.options import ReadOptions
+
+    run_dashboard(file, ReadOptions(**_given(options, *_READING)), host, port)
+
+
+@commands.command()
+@click.argument("file", type=_PATH)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@_reading_options
+def inspect(file: Path, as_json: bool, **options: Any) -> None:
+    """Show how FILE is read, and each column's suggested role."""
+    from som_core.tables.options import ReadOptions
+    from som_core.tables.read import read_table
+    from som_core.wording import count
+
+    info = read_table(file, ReadOptions(**_given(options, *_READING))).info
+    if as_json:
+        columns = [c.model_dump(include={"name", "kind", "role", "missing", "mean"}) for c in info.columns]
+        notes = [info.summary, *info.notes]
+        click.echo(json.dumps({"rows": info.rows, "matrix": info.matrix, "notes": notes, "columns": columns}))
+        return
+    _say(f"{count(info.rows, 'row')}, {count(len(info.columns), 'column')}. {info.summary}")
+    width = min(max(len(column.name) for column in info.columns), 40)
+    for column in info.columns:
+        gaps = f"{column.missing:,} missing" if column.missing else ""
+        _say(
+            f"  {column.name:{width}}  {column.kind:8}  {column.role:7}  {gaps:15}  {column.reason}".rstrip()
+        )
+    for note in info.notes:
+        _say(f"Note: {note}")
+
+
+@commands.command()
+@click.argument("file", type=_PATH)
+@click.option("--label", metavar="COL", help="A column to show and not train on.")
+@click.option("--no-label", is_flag=True, help="No column is a label.")
+@click.option("--ignore", metavar="COL", multiple=True, help="A column to leave out; repeat for more.")
+@click.option("--scaling", help="standard, robust, min-max, column-max, table-max or none.")
+@click.option("--grid", metavar="ROWSxCOLS", callback=_grid, help="Such as 10x12.")
+@click.option("--sigma", type=float, help="The neighbourhood's first width, in nodes.")
+@click.option("--learning-rate", type=float, help="Above 0, up to 1.")
+@click.option("--iterations", type=int, help="How many rows are presented.")
+@click.option("--segments", metavar="K", type=int, help="How many segments.")
+@click.option("--seed", "random_state", metavar="N", type=int, help="Default: 0.")
+@click.option("--recipe", type=_PATH, help="A JSON file of choices; the other options override it.")
+@click.option("--model", type=_PATH, help="Write the model to this .som file.")
+@click.option("--rows", type=_PATH, help="Write the scored rows to this .csv or .parquet file.")
+@_reading_options
+def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> None:
+    """Train a map on FILE. What is not given is chosen from the table."""
+    _check_outputs([file, options["recipe"]], [model, rows])
+    if options["no_label"] and options["label"]:
+        raise SettingError("--label and --no-label contradict each other.")
+
+    from som_core.api import analyze
+    from som_core.describe import describe_run
+    from som_core.recipe import recipe_from
+    from som_core.tables.export import write_rows
+
+    recipe = recipe_from(options["recipe"])
+    result = analyze(
+        file,
+        label=False if options["no_label"] else options["label"],
+        recipe=recipe.replace(reading=dict(recipe.reading) | _given(options, *_READING)),
+        **_given(options, "ignore", "scaling", "segments"),
+        **_given(options, "grid", "sigma", "learning_rate", "iterations", "random_state"),
+    )
+    for note in result.table.info.notes:
+        _say(f"Note: {note}")
+    for line in describe_run(result.model):
+        _say(line)
+    if model:
+        result.model.save(model)
+    if rows:
+        write_rows(result.rows, rows)
+
+
+@commands.command()
+@click.argument("model", type=_PATH)
+@click.argument("file", type=_PATH)
+@click.option(
+    "--rows", type=_PATH, required=True, help="Write the scored rows to this .csv or .parquet file."
+)
+@_reading_options
+def score(model: Path, file: Path, rows: Path, **options: Any) -> None:
+    """Place the rows of FILE on a saved MODEL."""
+    _check_outputs([model, file], [rows])
+
+    from som_core.api import load
+    from som_core.tables.export import write_rows
+    from som_core.tables.options import ReadOptions
+
+    with warnings.catch_warnings(record=True) as notes:
+        scored = load(model).score(file, ReadOptions(**_given(options, *_READING)))
+    for note in notes:
+        _say(f"Note: {note.message}")
+    write_rows(scored, rows)
+
+
+def _say(line: str, err: bool = False) -> None:
+    """Control characters from a table would break the line, or steer the terminal."""
+    click.echo(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line), err=err)
+
+
+def main() -> None:
+    try:
+        commands(standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        _say(error.format_message(), err=True)
+        sys.exit(2)
+    except (SomError, OSError) as error:
+        _say(str(error), err=True)
+        sys.exit(1)
+    except click.Abort:
+        sys.exit(130)

@@ -1,0 +1,38 @@
+"""A run in words."""
+
+from som_core.maps.plan import Plan
+from som_core.model import Model
+from som_core.wording import count, number, percent
+
+
+def describe_grid(plan: Plan) -> str:
+    grid = plan.grid
+    return f"{grid.rows} × {grid.cols} {grid.topology}" + " torus" * grid.toroidal
+
+
+def describe_training(plan: Plan) -> str:
+    widths = f"sigma {number(plan.sigma, 3)} to {number(plan.sigma_final, 3)}"
+    if plan.algorithm == "online":
+        return f"online, {count(plan.iterations, 'iteration')}, rate {number(plan.learning_rate)}, {widths}"
+    return f"batch, {count(plan.epochs, 'epoch') if plan.epochs else 'automatic schedule'}, {widths}"
+
+
+def describe_run(model: Model) -> list[str]:
+    quality, plan, rows = model.quality, model.plan, int(model.hits.sum())
+    lines = [
+        f"Trained a {describe_grid(plan).replace('×', 'x')} map on {count(rows, 'row')} and "
+        f"{count(len(model.encoder.codings), 'column')}: {describe_training(plan)}.",
+        f"Quantization error {number(quality.quantization_error, 3)}, topographic error "
+        f"{quality.topographic_error:.1%}; the map explains {percent(max(quality.explained_variance, 0))} "
+        "of the variance.",
+    ]
+    if model.roles.label:
+        lines.append(f"{model.roles.label} is the label, and was not trained on.")
+    return lines + cautions(model)
+
+
+def cautions(model: Model) -> list[str]:
+    plan, rows = model.plan, int(model.hits.sum())
+    if plan.algorithm == "online" and plan.iterations < rows:
+        return [f"Training saw only {plan.iterations:,} of the {rows:,} rows; give it more iterations."]
+    return []

@@ -1,0 +1,135 @@
+"""A model: all that a run learned, and none of its rows. It places and scores the rows of any table."""
+
+import warnings
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from som_core.analysis.outliers import Explanation, OutlierModel
+from som_core.analysis.quality import Quality
+from som_core.analysis.reasons import UNPLACED, reason_sentences
+from som_core.analysis.segments import Segmenter
+from som_core.arrays import Array
+from som_core.maps.grid import Grid
+from som_core.maps.plan import Plan
+from som_core.maps.search import distances, nearest_nodes
+from som_core.model_file import write_model
+from som_core.recipe import Recipe, Roles
+from som_core.tables.encoding import Encoder
+from som_core.tables.lookup import find_columns
+from som_core.tables.options import ReadOptions
+from som_core.tables.read import read_table
+from som_core.tables.subset import take_rows
+from som_core.tables.table import Table
+
+Source = str | Path | pd.DataFrame
+EXPLAINED_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where each row lies. A row with no usable value has node -1, and NaN for the rest."""
+
+    nodes: np.ndarray
+    distances: np.ndarray  # to the best node
+    scores: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Placement":
+        return Placement(self.nodes[rows], self.distances[rows], self.scores[rows])
+
+
+def place(
+    rows: np.ndarray, best: np.ndarray, weights: np.ndarray, outliers: OutlierModel, encoder: Encoder
+) -> Placement:
+    nodes = best.astype(np.int32)
+    apart = distances(rows, weights, nodes[:, None])[:, 0].astype(np.float32)
+    return Placement(nodes, apart, outliers.score(rows, nodes, encoder).astype(np.float64))
+
+
+@dataclass(frozen=True)
+class Segments:
+    of_node: Array
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Model:
+    recipe: Recipe
+    roles: Roles
+    encoder: Encoder
+    plan: Plan
+    weights: Array  # (nodes, features)
+    hits: Array  # training rows on each node
+    quality: Quality
+    outliers: OutlierModel
+    unusual_from: float  # the score that the most unusual 5% of the training rows reach
+    segmenter: Segmenter
+    segments: Segments
+
+    @property
+    def grid(self) -> Grid:
+        return self.plan.grid
+
+    def save(self, path: str | Path) -> None:
+        write_model(self, Path(path))
+
+    def score(self, source: Source, reading: ReadOptions | None = None) -> pd.DataFrame:
+        """The scored rows of a file or frame. Columns are matched by name; a new category raises a warning."""
+        reading = reading or ReadOptions()
+        missing = (*self.recipe.reading.missing, *reading.missing)
+        table = read_table(source, reading.model_copy(update={"missing": missing}))
+        model = self.matched_to(table)
+        for note in model.encoder.surprises(table):
+            warnings.warn(note, stacklevel=2)
+        return model.scored_rows(table, model.place(table))
+
+    def matched_to(self, table: Table) -> "Model":
+        """The same model, calling its columns as `table` does."""
+        names = find_columns(self.encoder.names, list(table.frame.columns))
+        codings = [
+            replace(coding, name=name) for coding, name in zip(self.encoder.codings, names, strict=True)
+        ]
+        return replace(self, encoder=Encoder(tuple(codings)))
+
+    def place(self, table: Table) -> Placement:
+        rows = self.encoder.encode(table)
+        return place(rows, nearest_nodes(rows, self.weights)[:, 0], self.weights, self.outliers, self.encoder)
+
+    def explain(self, table: Table) -> Explanation:
+        return self.outliers.explain(self.encoder.encode(table), self.encoder)
+
+    def scored_rows(self, table: Table, placement: Placement, explain_all: bool = False) -> pd.DataFrame:
+        """Every input column, and the `som_*` ones."""
+        nodes, unplaced = placement.nodes.astype(np.int64), placement.nodes < 0
+        segments = self.segments.of_node[nodes].astype(np.int64)
+        names = pd.array(self.segments.names, "str").take(np.where(unplaced, -1, segments), allow_fill=True)
+        results = {
+            "som_row": pd.arrays.IntegerArray(nodes // self.grid.cols, unplaced.copy()),
+            "som_col": pd.arrays.IntegerArray(nodes % self.grid.cols, unplaced.copy()),
+            "som_segment": pd.arrays.IntegerArray(segments, unplaced.copy()),
+            "som_segment_name": names,
+            "som_outlier_score": placement.scores,
+            "som_outlier_reason": self._reasons(
+                table, placement, -np.inf if explain_all else self.unusual_from
+            ),
+        }
+        ids = set(self.roles.named("id")) | {
+            column.name for column in table.info.columns if column.role == "id"
+        }
+        ids -= set(self.encoder.names)
+        own = {
+            n: table.as_written(n) if n in ids else table.frame[n] for n in table.frame if n not in results
+        }
+        return pd.DataFrame(own | results, copy=False)
+
+    def _reasons(self, table: Table, placement: Placement, lowest: float) -> pd.api.extensions.ExtensionArray:
+        unusual = np.flatnonzero(placement.scores >= lowest)
+        which = np.where(placement.nodes < 0, 0, -1)
+        which[unusual] = np.arange(len(unusual)) + 1
+        sentences = [UNPLACED]
+        for start in range(0, len(unusual), 20_000):
+            some = take_rows(table, unusual[start : start + 20_000])
+            sentences += reason_sentences(some, self.encoder, self.explain(some)).tolist()
+        return pd.array(sentences, "str").take(which, allow_fill=True)

@@ -1,0 +1,24 @@
+"""The ways to bring number columns to a common size: (value - offset) / scale."""
+
+from typing import Literal
+
+import numpy as np
+
+Scaling = Literal["standard", "robust", "min-max", "column-max", "table-max", "none"]
+
+
+def offset_and_scale(values: np.ndarray, scaling: Scaling) -> tuple[float, float]:
+    """`values` has no NaN. For "table-max", the caller takes the largest scale of all columns."""
+    if scaling == "none" or not len(values):
+        return 0.0, 1.0
+    low, high = values.min(), values.max()
+    if scaling in ("column-max", "table-max"):
+        return 0.0, float(max(-low, high))
+    if scaling == "min-max" or low == high:
+        return float(low), float(high - low)
+    if scaling == "standard":
+        return float(values.mean()), float(values.std())
+    # The mean deviation stays above 0 when most values are equal, which the interquartile range does not.
+    # The factor makes it the standard deviation of normal data.
+    median = np.median(values)
+    return float(median), float(np.abs(values - median).mean() * np.sqrt(np.pi / 2))
