@@ -16,7 +16,7 @@ _HAS_LABEL = re.compile(rf"(.* )?({_OUTCOMES}|default|species)( .*)?")
 _MAY_BE_LABEL = re.compile(
     r"category|group|type|cluster|segment|variety|channel|result|response|status|quality"
 )
-_PERSONAL = re.compile(r"sex|gender")
+_SEXES = ({"male", "female"}, {"man", "woman"}, {"m", "f"})
 
 
 def pick_label(features: Sequence[Facts]) -> Facts | None:
@@ -36,7 +36,15 @@ def pick_label(features: Sequence[Facts]) -> Facts | None:
 
 def _has_classes(column: Facts) -> bool:
     discrete = column.typed.kind == "category" or column.profile.whole
-    return discrete and column.profile.distinct <= MOST_CLASSES and not column.called(_PERSONAL)
+    return discrete and column.profile.distinct <= MOST_CLASSES and not _is_sex(column)
+
+
+def _is_sex(column: Facts) -> bool:
+    """It describes a person, and is seldom what is to be told apart."""
+    if column.profile.distinct != 2 or column.called(_IS_LABEL):
+        return False
+    values = {str(value).strip().casefold() for value in column.typed.values.iloc[:1000].dropna().unique()}
+    return values in _SEXES or column.name.casefold() in ("sex", "gender")
 
 
 def _repeats(column: Facts) -> bool:

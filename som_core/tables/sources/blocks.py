@@ -1,0 +1,99 @@
+"""Cut text into blocks of whole rows, and split a block into columns."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TextIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from som_core.tables.sources.body import from_rows
+from som_core.tables.sources.dialect import Dialect
+
+LongRow = tuple[int, list[str]]  # its line within the block, from 0, and the cells past the last column
+
+
+@dataclass(frozen=True)
+class Split:
+    columns: list[pa.ChunkedArray]
+    lines: int
+    long_rows: list[LongRow]
+    open_quote: int | None = None  # the line, from 0, of a quote that is never closed
+
+
+def blocks(stream: TextIO, size: int, separator: str) -> Iterator[str]:
+    while start := stream.read(size):
+        parts = [start + stream.readline()]
+        inside = _may_end_in_quotes(parts[0], separator, False)
+        while inside and (line := stream.readline()):
+            parts.append(line)
+            inside = _may_end_in_quotes(line, separator, True)
+        yield "".join(parts)
+
+
+def _may_end_in_quotes(text: str, separator: str, before: bool) -> bool:
+    """Whether the last quote that is not doubled starts a cell. A false alarm only makes a block longer."""
+    if '"' not in text:
+        return before
+    head, quote, _ = text.replace('""', "").rpartition('"')
+    if not quote:
+        return before
+    return head[-1:] in separator + "\t\r\n" or head.rstrip(" ")[-1:] in separator + "\r\n"
+
+
+def split(text: str, dialect: Dialect, width: int) -> Split:
+    """By Arrow where each line is one row that fits; otherwise by Python's slower, more lenient reader."""
+    has_quotes = '"' in text
+    if has_quotes and (dialect.spaced or dialect.separator == " "):
+        return _split_by_python(text, dialect, width)
+    try:
+        columns = _split_by_arrow(text.encode(), dialect, width)
+    except pa.ArrowInvalid:
+        return _split_by_python(text, dialect, width)
+    if has_quotes and (
+        len(columns[0]) != _line_count(text) or _may_end_in_quotes(text, dialect.separator, False)
+    ):
+        return _split_by_python(text, dialect, width)
+    return Split(columns, len(columns[0]), [])
+
+
+def _line_count(text: str) -> int:
+    lone_returns = text.count("\r") - text.count("\r\n") if "\r" in text else 0
+    return text.count("\n") + lone_returns + (not text.endswith(("\n", "\r")))
+
+
+def _split_by_arrow(data: bytes, dialect: Dialect, width: int) -> list[pa.ChunkedArray]:
+    if dialect.separator == " ":
+        data = b"".join(b" ".join(line.split()) + b"\n" for line in data.splitlines())
+    names = [str(index) for index in range(width)]
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(
+            column_names=names, use_threads=False, block_size=min(len(data) + 1, 1 << 30)
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=dialect.separator,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            pad_short_rows=True,
+        ),
+        pyarrow.csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
+    )
+    return [pc.ascii_ltrim(column, " ") for column in table.columns] if dialect.spaced else table.columns
+
+
+def _split_by_python(text: str, dialect: Dialect, width: int) -> Split:
+    lines = io.StringIO(text, newline="").readlines()
+    rows, long_rows = [], []
+    for span, cells in dialect.records(lines):
+        if len(span) > 1 and not dialect.closes_quotes(lines[span.start : span.stop]):
+            return Split(from_rows([], width), len(lines), [], span.start)
+        if any(map(str.strip, cells[width:])):
+            if dialect.separator == "\t" and len(aligned := list(filter(None, cells))) == width:
+                cells = aligned  # tabs doubled to line the columns up
+            else:
+                long_rows.append((span.start, cells[width:]))
+        rows.append(cells)
+    return Split(from_rows(rows, width), len(lines), long_rows)

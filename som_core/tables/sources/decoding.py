@@ -1,0 +1,38 @@
+"""Bytes to text."""
+
+import codecs
+from pathlib import Path
+
+import charset_normalizer
+
+from som_core.errors import TableError
+
+SAMPLE_BYTES = 1 << 18
+NOT_A_TABLE = (
+    "The file is not CSV or other delimited text, an Excel workbook or Parquet; "
+    "if it is text in a rare encoding, name the encoding."
+)
+
+
+def find_encoding(path: Path) -> str:
+    match = charset_normalizer.from_bytes(_sample(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise TableError(NOT_A_TABLE)
+    return codecs.lookup(match.encoding).name
+
+
+def _sample(path: Path) -> bytes:
+    """Whole lines, from the first with a byte that is not ASCII."""
+    with path.open("rb") as file:
+        while (chunk := file.read(SAMPLE_BYTES)) and chunk.isascii():
+            pass
+        before = chunk[: len(chunk) - len(chunk.lstrip(bytes(range(128))))]
+        file.seek(_after_last_line(before) - len(chunk), 1)
+        sample = file.read(SAMPLE_BYTES)
+    if len(sample) < SAMPLE_BYTES or b"\0" in sample:  # UTF-16 must keep its even length
+        return sample
+    return sample[: _after_last_line(sample) or None]
+
+
+def _after_last_line(data: bytes) -> int:
+    return max(data.rfind(b"\n"), data.rfind(b"\r")) + 1

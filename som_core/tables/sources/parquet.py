@@ -1,0 +1,56 @@
+"""A Parquet file."""
+
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from som_core.errors import TableError
+from som_core.settings import Settings
+from som_core.tables import limits
+from som_core.tables.grid import Grid
+from som_core.tables.options import ReadOptions
+from som_core.tables.sources.frame import read_frame
+
+SIGNATURE = b"PAR1\x15"  # with the first byte of a page header, since a column may be named PAR1
+
+
+def read_parquet(path: Path, options: ReadOptions) -> Grid:
+    try:
+        stored = _read_within_limits(path, Settings())
+        frame = stored.to_pandas(types_mapper=_nullable_integer, date_as_object=False, split_blocks=True)
+    except (pa.ArrowException, OSError):
+        raise TableError("The Parquet file is damaged or incomplete.") from None
+    return read_frame(frame, options, "Parquet")
+
+
+def _read_within_limits(path: Path, settings: Settings) -> pa.Table:
+    import pyarrow.parquet as pq  # slow to import, and seldom needed
+
+    metadata = pq.read_metadata(path)
+    limits.check_rows(metadata.num_rows, settings)
+    limits.check_columns(metadata.num_columns, settings)
+    pages = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
+    size = 8 * metadata.num_rows * metadata.num_columns
+    limits.check_expanded_size(max(pages, size), settings)
+    # Text stays packed in dictionaries until it is known to fit.
+    texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
+    with pq.ParquetFile(path, read_dictionary=[name for name in texts if ".list." not in name]) as file:
+        stored = file.read()
+    chunks = (chunk for column in stored.columns for chunk in column.chunks)
+    limits.check_expanded_size(size + sum(map(_text_size, chunks)), settings)
+    return stored
+
+
+def _text_size(chunk: pa.Array) -> int:
+    if not pa.types.is_dictionary(chunk.type):
+        return 0
+    return pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
+
+
+def _nullable_integer(kind: pa.DataType) -> pd.api.extensions.ExtensionDtype | None:
+    """pandas would turn whole numbers with gaps into floats, and so lose digits."""
+    if not pa.types.is_integer(kind):
+        return None
+    return pd.UInt64Dtype() if kind == pa.uint64() else pd.Int64Dtype()

@@ -1,0 +1,164 @@
+"""CSV and other delimited text."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TextIO
+
+import pyarrow as pa
+
+from som_core.errors import TableError
+from som_core.settings import Settings
+from som_core.tables import formulas, limits, numerals
+from som_core.tables.grid import Cells, Grid
+from som_core.tables.options import SEPARATOR_NAMES, ReadOptions
+from som_core.tables.phrases import count, quote_row
+from som_core.tables.sources import blocks, decoding
+from som_core.tables.sources.body import Body, Gatherer, without_filler
+from som_core.tables.sources.dialect import NO_SEPARATOR, open_quote_error
+from som_core.tables.sources.footer import FOOTER_ROWS
+from som_core.tables.sources.layout import Layout, find_layout
+from som_core.tables.sources.margins import trimmed_grid
+from som_core.tables.workers import in_order
+
+BLOCK_CHARACTERS = 1 << 21
+BLOCK_CHARACTERS_PER_COLUMN = 1 << 13  # each column of each block has a fixed cost
+_OTHER_FORMAT = re.compile(r'\s*(%PDF|<[?!]|<html|<table|\[?\s*\{\s*"|\{\\rtf)', re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Pass:
+    """One run through the file."""
+
+    path: Path
+    encoding: str
+    layout: Layout
+    early: dict[int, str]  # the columns to parse at once, with their decimal marks
+    only: frozenset[int] | None = None  # the columns to keep, if not all
+
+
+def read_text(path: Path, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
+    encoding = options.encoding or decoding.find_encoding(path)
+    with _opened(path, encoding) as stream:
+        layout = find_layout(_top_lines(stream), options)
+    limits.check_columns(max(sum(map(bool, layout.header.names)), layout.header.pattern.typical), Settings())
+    early = _bare_columns(layout, options) if path.stat().st_size > BLOCK_CHARACTERS else {}
+    first = _Pass(path, encoding, layout, early)
+    body, long_rows = _gather(first, lambda share: progress(0.8 * share))
+    if failed := frozenset(index for index, cells in enumerate(body.columns) if cells is None):
+        again, _ = _gather(replace(first, early={}, only=failed), lambda share: progress(0.8 + 0.2 * share))
+        body = replace(
+            body, columns=[(again if i in failed else body).columns[i] for i in range(layout.width)]
+        )
+    separator = layout.dialect.separator
+    found = {"separator": None if separator == NO_SEPARATOR else separator, "header_row": layout.header_line}
+    options = options.model_copy(update=found | {"encoding": encoding})
+    grid = trimmed_grid(layout.header, body, _describe(layout, encoding), options)
+    return replace(
+        grid,
+        names=formulas.unescape(pa.array(grid.names, pa.string())).to_pylist(),
+        notes=(*grid.notes, *_long_row_notes(long_rows, grid.rows)),
+        row_names=int(layout.has_row_names),
+    )
+
+
+@contextmanager
+def _opened(path: Path, encoding: str) -> Iterator[TextIO]:
+    try:
+        with path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline="") as stream:
+            yield stream
+    except UnicodeError:
+        raise TableError(f"Part of the file is not {encoding.upper()} text; name its encoding.") from None
+
+
+def _top_lines(stream: TextIO) -> list[str]:
+    """Enough to see past any title: more lines where they are short."""
+    lines: list[str] = []
+    size = 0
+    for line in stream:
+        lines.append(line)
+        size += len(line)
+        if (len(lines) >= 500 and line.strip()) or (size > 200_000 and len(lines) >= 30) or size > 5_000_000:
+            break
+    start = "".join(lines)[:10_000]
+    if len(re.findall(r"[\x00-\x08\x0e-\x19]", start)) > max(0.05 * len(start), 1) or _OTHER_FORMAT.match(
+        start
+    ):
+        raise TableError(decoding.NOT_A_TABLE)
+    if not any(map(str.strip, lines)):
+        raise TableError("The file is empty.")
+    return lines
+
+
+def _bare_columns(layout: Layout, options: ReadOptions) -> dict[int, str]:
+    """Text takes more memory than numbers, so a large file's bare numbers are parsed block by block."""
+    rows = [row for row in layout.header.pattern.body if len(row) >= layout.width]
+    marks = {i: numerals.bare_mark([row[i] for row in rows], options.decimal) for i in range(layout.width)}
+    return {index: mark for index, mark in marks.items() if mark is not None}
+
+
+def _gather(run: _Pass, progress: Callable[[float], None]) -> tuple[Body, list[blocks.LongRow]]:
+    settings, layout, size = Settings(), run.layout, run.path.stat().st_size
+    gatherer, long_rows, line = Gatherer(layout.width), [], layout.lines_above + 1
+    with _opened(run.path, run.encoding) as stream:
+        for _ in range(layout.lines_above):
+            stream.readline()
+        block_size = max(BLOCK_CHARACTERS, BLOCK_CHARACTERS_PER_COLUMN * layout.width)
+        texts = blocks.blocks(stream, block_size, layout.dialect.separator)
+        for split, body in in_order(lambda text: _read_block(text, run), texts):
+            if split.open_quote is not None:
+                raise open_quote_error(line + split.open_quote)
+            gatherer.add(body)
+            limits.check_rows(gatherer.rows - FOOTER_ROWS, settings)
+            long_rows += [(line + offset, cells) for offset, cells in split.long_rows]
+            line += split.lines
+            progress(min(stream.buffer.tell() / size, 1))
+    return gatherer.body(), long_rows
+
+
+def _read_block(text: str, run: _Pass) -> tuple[blocks.Split, Body]:
+    split = blocks.split(text, run.layout.dialect, run.layout.width)
+    body = without_filler(split.columns, run.layout.header.names)
+    escaped = "'" in text
+    columns = [_keep(index, cells, run, escaped) for index, cells in enumerate(body.columns)]
+    return split, replace(body, columns=columns)
+
+
+def _keep(index: int, text: pa.ChunkedArray, run: _Pass, escaped: bool) -> Cells | None:
+    if run.only is not None and index not in run.only:
+        return None
+    if index not in run.early:
+        return formulas.unescape(text) if escaped else text
+    numbers = numerals.parse_bare(text, run.early[index])
+    return None if numbers is None or numerals.loses_digits(text, numbers.values) else numbers
+
+
+def _long_row_notes(long_rows: list[blocks.LongRow], rows: int) -> list[str]:
+    if not long_rows:
+        return []
+    shifted = [(line, cells) for line, cells in long_rows if cells[0].strip()]
+    line, cells = (shifted or long_rows)[0]
+    if sum(numerals.is_number(cells[0]) for _, cells in shifted) > max(0.1 * rows, 1):
+        raise TableError(
+            f"Line {line:,} and {count(len(shifted) - 1, 'other')} have more cells than the table has columns; "
+            "check the separator, and that numbers with commas are in quotes."
+        )
+    warning = (
+        " If a separator lacks its quotes there, that row's values are in the wrong columns."
+        if shifted
+        else ""
+    )
+    return [
+        f"Cells past the last column were set aside in {count(len(long_rows), 'row')}, "
+        f"such as {quote_row(cells)} on line {line:,}.{warning}"
+    ]
+
+
+def _describe(layout: Layout, encoding: str) -> str:
+    separator = layout.dialect.separator
+    name = SEPARATOR_NAMES.get(separator, f'"{separator}"').capitalize()
+    kind = "Text in one column" if separator == NO_SEPARATOR else f"{name}-separated text"
+    header = f"header on line {layout.header_line}" if layout.header_line else "no header"
+    return f"{kind} ({encoding.upper()}), {header}"
