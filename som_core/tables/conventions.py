@@ -7,8 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from som_core.tables import gaps, numerals
+from som_core.tables.bare import Numbers, bare_mark, parse_bare
 from som_core.tables.grid import Cells
-from som_core.tables.numerals import OTHER_MARK, Numbers
+from som_core.tables.numerals import OTHER_MARK
 from som_core.tables.options import ReadOptions
 from som_core.tables.spellings import Spellings
 
@@ -38,9 +39,9 @@ def survey(cells: Cells, options: ReadOptions) -> Survey:
         return Survey(cells)
     if isinstance(cells, Numbers):
         return Survey(cells, None, cells.mark, cells.gap_words)
-    mark = numerals.bare_mark(cells[:PROBE_CELLS].drop_null().to_pylist(), options.decimal)
-    if mark is not None and (bare := numerals.parse_bare(cells, mark)):
-        keep = bool(mark) or numerals.loses_digits(cells, bare.values)  # as an ID, 1.10 is not 1.1
+    mark = bare_mark(cells[:PROBE_CELLS].drop_null().to_pylist(), options.decimal)
+    if mark is not None and (bare := parse_bare(cells, mark)):
+        keep = bool(mark) or bare.lost_digits  # as an ID, 1.10 is not 1.1
         return Survey(bare, cells if keep else None, mark, bare.gap_words)
     spellings = Spellings.of(cells, options.decimal, frozenset(options.missing))
     if spellings.holds_numbers:
@@ -65,8 +66,7 @@ def _likelier_mark(surveys: Sequence[Survey], options: ReadOptions) -> str:
         spellings = column.content
         if isinstance(spellings, Spellings) and spellings.holds_numbers and len(spellings.doubtful):
             seen = "," if "," in spellings.doubtful[0].as_py() else "."
-            some_whole = numerals.matching(spellings.tidied, r"^\D*[1-9]\d{0,2}\D*$").any()
-            if some_whole and numerals.matching(spellings.doubtful, r"0\D*$").any():
+            if spellings.looks_grouped and numerals.matching(spellings.doubtful, r"0\D*$").any():
                 return OTHER_MARK[seen]  # whoever writes 1.250 for a fraction writes 7.000, not 7
             return "," if seen == "," and options.separator == ";" else "."
     return "."

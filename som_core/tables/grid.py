@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 import pyarrow as pa
 
-from som_core.tables.numerals import Numbers
+from som_core.tables.bare import Numbers
 from som_core.tables.options import ReadOptions
 
 # Text as `pa.string()`; numbers parsed early to save memory; or numbers, dates or booleans that came typed.

@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from som_core.tables import dates, numerals
+from som_core.tables.bare import Numbers, has_long_numbers
 from som_core.tables.conventions import Conventions, Survey
-from som_core.tables.numerals import EXACT_BELOW, OTHER_MARK, Numbers
+from som_core.tables.numerals import OTHER_MARK
 from som_core.tables.phrases import count, quote, quote_some
 from som_core.tables.spellings import MANY_NUMBERS, Spellings
 from som_core.tables.table import Kind
@@ -60,23 +61,32 @@ def _from_numbers(
         is_gap = pc.is_in(pc.utf8_trim_whitespace(text), pa.array(conventions.gap_words))
         text = pc.if_else(is_gap, None, text)
     written = None if text is None else pd.Series(text, dtype="str")
-    return Typed("number", _whole_if_possible(values, text), written, remarks)
+    numbers = _whole_if_possible(values, text)
+    if written is not None and numbers.dtype.kind == "f" and _are_long_codes(values, written):
+        return Typed("text", written)
+    return Typed("number", numbers, written, remarks)
 
 
 def _whole_if_possible(values: np.ndarray, text: pa.ChunkedArray | None) -> pd.Series:
     """int64, or Int64 with gaps, where every number is whole; otherwise float64."""
-    if is_whole(values[:100]) and is_whole(values):
+    if is_whole(values) and not np.isinf(values).any():
         is_gap = np.isnan(values)
-        whole = _long_integers(text) if (np.abs(values) >= EXACT_BELOW).any() else np.where(is_gap, 0, values)
+        whole = _long_integers(text) if has_long_numbers(values) else np.where(is_gap, 0, values)
         if whole is not None:
             whole = whole.astype(np.int64)
             return pd.Series(pd.arrays.IntegerArray(whole, is_gap) if is_gap.any() else whole, copy=False)
     return pd.Series(np.require(values, requirements="W"), copy=False)
 
 
+def _are_long_codes(values: np.ndarray, written: pd.Series) -> bool:
+    """More digits than any number type holds, and as many in each cell."""
+    cells = written.dropna() if has_long_numbers(values) else written[:0]
+    return bool(cells.str.isdigit().all() and cells.str.len().nunique() == 1)
+
+
 def is_whole(values: np.ndarray) -> bool:
-    """Gaps count as whole."""
-    return not (np.floor(values) < values).any()
+    """Gaps count as whole. The first few values settle most columns."""
+    return not any((np.floor(part) < part).any() for part in (values[:100], values))
 
 
 def _long_integers(text: pa.ChunkedArray | None) -> np.ndarray | None:
@@ -94,13 +104,20 @@ def _number_remarks(spellings: Spellings, conventions: Conventions) -> Iterator[
     mark = spellings.mark or conventions.mark
     if spellings.only_under(OTHER_MARK[mark]):
         yield "both decimal points and decimal commas occur; set the decimal mark if only one is meant."
-    elif not spellings.mark and conventions.mark_is_guess and len(spellings.doubtful):
+    elif _mark_is_open(spellings, conventions):
         yield (
             f"numbers such as {quote(spellings.doubtful[0].as_py())} are ambiguous, and were read with a "
             f"decimal {MARK_NAMES[mark]}; set the decimal mark if that is wrong."
         )
     if len(units := _units(spellings)) > 1:
         yield f"numbers in different units ({quote_some(units)}) were read as written, not converted."
+
+
+def _mark_is_open(spellings: Spellings, conventions: Conventions) -> bool:
+    if spellings.mark or not len(spellings.doubtful):
+        return False
+    read_as_fractions = conventions.mark in spellings.doubtful[0].as_py()
+    return conventions.mark_is_guess or (read_as_fractions and spellings.looks_grouped)
 
 
 def _units(spellings: Spellings) -> list[str]:

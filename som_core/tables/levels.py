@@ -31,6 +31,8 @@ def merge_spellings(spellings: Sequence[str], codes: np.ndarray) -> pd.Categoric
 
 
 def text_levels(column: pd.Series) -> pd.Categorical:
+    if column.dtype == "category":
+        return merge_spellings(column.cat.categories.tolist(), column.array.codes)
     codes, spellings = pd.factorize(column)
     return merge_spellings(spellings.astype("str").tolist(), codes)
 

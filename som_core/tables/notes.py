@@ -47,5 +47,7 @@ def _remarks(column: Facts) -> Iterator[str]:
         yield "constant, so left out of training."
     if found.missing_code:
         yield f"{found.missing_code} may be a code for a missing value; it was kept as a number."
+    if found.lookalikes:
+        yield f"the categories {quote_some(found.lookalikes)} look alike, but were kept apart."
     if found.merged:
         yield "spellings that differ only in case, spacing or Unicode form count as one category."

@@ -1,7 +1,7 @@
 """Count what a column holds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ class Profile:
     distinct: int = 0
     histogram: tuple[int, ...] = ()
     merged: int = 0  # spellings that joined another level
+    lookalikes: tuple[str, ...] = ()  # two levels that differ only in closing punctuation
     # Of numbers only:
     infinite: int = 0
     mean: float | None = None
@@ -31,13 +32,24 @@ class Profile:
 def profile(column: Typed) -> Profile:
     if column.kind == "number":
         return _of_numbers(column.values)
-    if column.kind == "category":
-        levels = text_levels(column.values)
-        counts = np.bincount(levels.codes[levels.codes >= 0])
-        merged = len(column.values.cat.categories) - len(counts) if column.values.dtype == "category" else 0
-    else:
-        counts, merged = column.values.value_counts(sort=False).to_numpy(), 0
-    return Profile(int(counts.sum()), len(counts), tuple(np.sort(counts)[::-1][:BARS].tolist()), merged)
+    if column.kind != "category":
+        return _of_counts(column.values.value_counts(sort=False).to_numpy())
+    levels = text_levels(column.values)
+    spellings = column.values.cat.categories if column.values.dtype == "category" else levels.categories
+    return replace(
+        _of_counts(np.bincount(levels.codes[levels.codes >= 0])),
+        merged=len(spellings) - len(levels.categories),
+        lookalikes=_lookalikes(levels.categories.tolist()),
+    )
+
+
+def _of_counts(counts: np.ndarray) -> Profile:
+    return Profile(int(counts.sum()), len(counts), tuple(np.sort(counts)[::-1][:BARS].tolist()))
+
+
+def _lookalikes(levels: list[str]) -> tuple[str, ...]:
+    known = set(levels)
+    return next(((level[:-1], level) for level in levels if level[-1:] in ".,;" and level[:-1] in known), ())
 
 
 def _of_numbers(column: pd.Series) -> Profile:
@@ -49,7 +61,7 @@ def _of_numbers(column: pd.Series) -> Profile:
     low, high = float(values[0]), float(values[-1])
     is_long = column.dtype.kind in "iu" and max(-low, high) >= 2**53
     distinct = column.nunique() if is_long else 1 + int(np.count_nonzero(values[1:] != values[:-1]))
-    whole = is_whole(values[:100]) and is_whole(values)
+    whole = is_whole(values)
     return Profile(
         present=len(values),
         distinct=distinct,

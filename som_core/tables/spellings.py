@@ -76,6 +76,13 @@ class Spellings:
         return either.filter(numerals.matching(either, "[.,]"))
 
     @cached_property
+    def looks_grouped(self) -> bool:
+        """Whole numbers such as 638 beside doubtful ones such as 1.140, and no other fraction."""
+        if self.mark or not len(self.doubtful):
+            return False
+        return bool(numerals.matching(self.tidied, r"^\D*[1-9]\d{0,2}\D*$").any())
+
+    @cached_property
     def holds_numbers(self) -> bool:
         """Numbers with the odd stray word, as against answers such as 1, 2, 3+ or codes such as 12, A7."""
         numbers, strays = self.counts[self.is_number].sum(), self.counts[self.is_stray].sum()

@@ -1,22 +1,19 @@
 """Keep a table in a folder: Arrow files that are mapped into memory, and its description as JSON."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from som_core.tables.table import Table, TableInfo
 
 INFO, CELLS, WRITTEN = "info.json", "cells.arrow", "written.arrow"
-_DTYPE = b"dtype"  # marks a column of one of pandas' nullable types
 
 
 def save_table(table: Table, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    _write(dict(table.frame.items()), folder / CELLS)
-    _write(table.written, folder / WRITTEN)
+    _write(table.frame, folder / CELLS)
+    _write(pd.DataFrame(dict(table.written), copy=False), folder / WRITTEN)
     (folder / INFO).write_text(table.info.model_dump_json(), encoding="utf-8")
 
 
@@ -26,37 +23,18 @@ def load_info(folder: Path) -> TableInfo:
 
 def load_table(folder: Path) -> Table:
     """The cells are read from disk as they are used, and cannot be changed in place."""
-    return Table(pd.DataFrame(_read(folder / CELLS), copy=False), load_info(folder), _read(folder / WRITTEN))
+    return Table(_read(folder / CELLS), load_info(folder), dict(_read(folder / WRITTEN).items()))
 
 
-def _write(columns: Mapping[str, pd.Series], path: Path) -> None:
-    arrays = [_to_arrow(column) for column in columns.values()]
-    schema = pa.schema(
-        pa.field(name, array.type, metadata={_DTYPE: str(column.dtype)} if _is_nullable(column) else None)
-        for (name, column), array in zip(columns.items(), arrays, strict=True)
-    )
-    with pa.OSFile(str(path), "wb") as file, pa.ipc.new_file(file, schema) as writer:
-        writer.write_table(pa.Table.from_arrays(arrays, schema=schema).combine_chunks())
+def _write(frame: pd.DataFrame, path: Path) -> None:
+    # NaN stays NaN: turned into nulls, a column would have to be copied at each load.
+    arrays = [pa.array(column, from_pandas=column.dtype.kind != "f") for _, column in frame.items()]
+    dtypes = pa.Schema.from_pandas(frame.iloc[:0], preserve_index=False).metadata
+    stored = pa.Table.from_arrays(arrays, list(frame.columns), metadata=dtypes).combine_chunks()
+    with pa.OSFile(str(path), "wb") as file, pa.ipc.new_file(file, stored.schema) as writer:
+        writer.write_table(stored)
 
 
-def _is_nullable(column: pd.Series) -> bool:
-    return column.dtype.kind in "iufb" and not isinstance(column.dtype, np.dtype)
-
-
-def _to_arrow(column: pd.Series) -> pa.Array | pa.ChunkedArray:
-    # NaN stays NaN: turned into nulls, the column would have to be copied at each load.
-    return pa.array(column.to_numpy() if column.dtype in (np.float64, np.float32) else column)
-
-
-def _read(path: Path) -> dict[str, pd.Series]:
+def _read(path: Path) -> pd.DataFrame:
     with pa.memory_map(str(path)) as file:
-        stored = pa.ipc.open_file(file).read_all()
-    return {field.name: _to_pandas(field, array) for field, array in zip(stored.schema, stored, strict=True)}
-
-
-def _to_pandas(field: pa.Field, array: pa.ChunkedArray) -> pd.Series:
-    if field.metadata:
-        return pd.Series(
-            pd.api.types.pandas_dtype(field.metadata[_DTYPE].decode()).__from_arrow__(array), copy=False
-        )
-    return array.to_pandas()
+        return pa.ipc.open_file(file).read_all().to_pandas(split_blocks=True, use_threads=False)

@@ -18,6 +18,7 @@ LongRow = tuple[int, list[str]]  # its line within the block, from 0, and the ce
 @dataclass(frozen=True)
 class Split:
     columns: list[pa.ChunkedArray]
+    characters: int
     lines: int
     long_rows: list[LongRow]
     open_quote: int | None = None  # the line, from 0, of a quote that is never closed
@@ -56,7 +57,7 @@ def split(text: str, dialect: Dialect, width: int) -> Split:
         len(columns[0]) != _line_count(text) or _may_end_in_quotes(text, dialect.separator, False)
     ):
         return _split_by_python(text, dialect, width)
-    return Split(columns, len(columns[0]), [])
+    return Split(columns, len(text), len(columns[0]), [])
 
 
 def _line_count(text: str) -> int:
@@ -89,11 +90,11 @@ def _split_by_python(text: str, dialect: Dialect, width: int) -> Split:
     rows, long_rows = [], []
     for span, cells in dialect.records(lines):
         if len(span) > 1 and not dialect.closes_quotes(lines[span.start : span.stop]):
-            return Split(from_rows([], width), len(lines), [], span.start)
+            return Split(from_rows([], width), len(text), len(lines), [], span.start)
         if any(map(str.strip, cells[width:])):
             if dialect.separator == "\t" and len(aligned := list(filter(None, cells))) == width:
                 cells = aligned  # tabs doubled to line the columns up
             else:
                 long_rows.append((span.start, cells[width:]))
         rows.append(cells)
-    return Split(from_rows(rows, width), len(lines), long_rows)
+    return Split(from_rows(rows, width), len(text), len(lines), long_rows)

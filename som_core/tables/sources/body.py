@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from som_core.tables.bare import Numbers
 from som_core.tables.grid import Cells
-from som_core.tables.numerals import Numbers
 
 
 @dataclass(frozen=True)
@@ -63,27 +63,24 @@ def _rows_like(columns: Sequence[pa.ChunkedArray], cells: Sequence[str]) -> np.n
 
 
 class Gatherer:
-    """Joins blocks. Numbers grow in place, so that they are never in memory twice."""
+    """Joins blocks. Numbers go straight to their final place, so that they are never in memory twice."""
 
     def __init__(self, width: int) -> None:
         self.rows = 0
         self._chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-        self._numbers = [bytearray() for _ in range(width)]
-        self._marks: dict[int, str] = {}
-        self._gap_words: list[set[str]] = [set() for _ in range(width)]
+        self._numbers: dict[int, Numbers] = {}
         self._failed: set[int] = set()
         self._lengths: list[np.ndarray] = [np.zeros(0, np.int32)]
         self._after_gap = bytearray(1)
         self._dropped: Counter[str] = Counter()
 
-    def add(self, block: Body) -> None:
+    def add(self, block: Body, share: float) -> None:
+        """`share` is how much of the file has come, this block included."""
         for index, cells in enumerate(block.columns):
             if cells is None:
                 self._failed.add(index)
             elif isinstance(cells, Numbers):
-                self._numbers[index] += cells.values.data
-                self._marks[index] = cells.mark
-                self._gap_words[index] |= cells.gap_words
+                self._add_numbers(index, cells, share)
             else:
                 self._chunks[index] += cells.chunks
         self.rows += len(block.lengths)
@@ -92,17 +89,25 @@ class Gatherer:
         self._after_gap += block.after_gap[1:].tobytes()
         self._dropped += block.dropped
 
+    def _add_numbers(self, index: int, block: Numbers, share: float) -> None:
+        before, rows = self._numbers.get(index, block), self.rows + len(block)
+        values = before.values
+        if before is block or len(values) < rows:
+            values = np.empty(int(1.1 * rows / share))  # pages that stay unused cost nothing
+            kept = min(self.rows, len(before))
+            values[:kept] = before.values[:kept]
+        values[self.rows : rows] = block.values
+        self._numbers[index] = Numbers(values, block.mark, before.gap_words | block.gap_words)
+
     def body(self) -> Body:
-        columns = [
-            None if index in self._failed else self._column(index) for index in range(len(self._chunks))
-        ]
+        columns = [self._column(index) for index in range(len(self._chunks))]
         return Body(
             columns, np.concatenate(self._lengths), np.frombuffer(self._after_gap, bool), self._dropped
         )
 
-    def _column(self, index: int) -> Cells:
-        if index not in self._marks:
-            return pa.chunked_array(self._chunks[index], pa.string())
-        return Numbers(
-            np.frombuffer(self._numbers[index]), self._marks[index], frozenset(self._gap_words[index])
-        )
+    def _column(self, index: int) -> Cells | None:
+        if index in self._failed:
+            return None
+        if index in self._numbers:
+            return self._numbers[index][: self.rows]
+        return pa.chunked_array(self._chunks[index], pa.string())

@@ -8,21 +8,23 @@ import charset_normalizer
 from som_core.errors import TableError
 
 SAMPLE_BYTES = 1 << 18
-NOT_A_TABLE = (
-    "The file is not CSV or other delimited text, an Excel workbook or Parquet; "
-    "if it is text in a rare encoding, name the encoding."
-)
+NOT_A_TABLE = "The file is not delimited text such as CSV, an Excel workbook or Parquet."
 
 
 def find_encoding(path: Path) -> str:
     match = charset_normalizer.from_bytes(_sample(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
-        raise TableError(NOT_A_TABLE)
+        raise TableError(
+            "The file was not recognised as text, a workbook or Parquet; "
+            "if it is text, name its encoding, such as cp1252."
+        )
     return codecs.lookup(match.encoding).name
 
 
 def _sample(path: Path) -> bytes:
-    """Whole lines, from the first with a byte that is not ASCII."""
+    """All of a small file; of a large one, whole lines from the first with a byte that is not ASCII."""
+    if path.stat().st_size <= SAMPLE_BYTES:
+        return path.read_bytes()
     with path.open("rb") as file:
         while (chunk := file.read(SAMPLE_BYTES)) and chunk.isascii():
             pass

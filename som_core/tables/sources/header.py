@@ -14,6 +14,7 @@ from som_core.tables.sources.pattern import Pattern, Row, cell_kind, filled, fin
 from som_core.tables.spellings import Spellings
 
 MOST_TITLE_ROWS = 40
+_RULE = re.compile(r"\s*(:?[-=]+:?)?\s*")  # a cell of a line under the names, or of units that do not apply
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,9 @@ def _may_be_names(row: Row, pattern: Pattern) -> bool:
     if is_comment(row) and len(row) != pattern.width:
         return False
     names = filled(row) + (bool(row) and not row[0].strip() and pattern.width == 2)
-    wide_enough = 2 * names > pattern.typical or (names > 2 and 2 * names == pattern.typical)
+    wide_enough = 2 * names > pattern.typical or (
+        2 * names == pattern.typical and pattern.misfits(row) == len(row) > 1
+    )
     return wide_enough and pattern.misfits(row) > 0
 
 
@@ -141,16 +144,18 @@ def _are_numbered_names(rows: Sequence[Row], pattern: Pattern) -> bool:
     """Years, positions or wavelengths in the first row, and nothing like them in the rows below."""
     first, *below = [_numbers(row) for row in rows[:6] if filled(row)]
     if not below or not np.isfinite(first).all():
-        return False
+        return len(first) > 2 and _are_years(first)
     if _are_years(first):
         return not any(len(row) and (np.abs(row - first.mean()) < 200).all() for row in below)
-    if len(first) < 2 or not _rises(first) or 2 * sum(map(_rises, below)) >= len(below):
+    if len(first) < 2 or not _rises(first):
         return False
-    are_positions = first[0] in (0, 1) and first[-1] - first[0] == len(first) - 1
-    fractions_below = all((np.floor(row) < row).any() for row in below) and (first % 1 == 0).all()
+    are_positions = first[0] in (0, 1) and (np.diff(first) == 1).all()
+    if are_positions and all((np.floor(row) < row).any() for row in below):
+        return True
     has_corner = pattern.misfits(rows[0]) > 0 or not rows[0][0].strip()
     is_even = len(first) > 3 and len(set(np.diff(first))) == 1
-    return bool(is_even or len(first) > 7 or (are_positions and (fractions_below or has_corner)))
+    stands_out = 2 * sum(map(_rises, below)) < len(below)
+    return bool(stands_out and (is_even or len(first) > 7 or (are_positions and has_corner)))
 
 
 def _rises(values: np.ndarray) -> bool:
@@ -159,31 +164,32 @@ def _rises(values: np.ndarray) -> bool:
 
 def _extends_header(row: Row, pattern: Pattern) -> bool:
     """Units or descriptions: words where numbers belong, and nothing that the data repeats."""
-    if filled(row) > 1 and all(re.fullmatch(r"\s*(:?-{3,}:?)?\s*", cell) for cell in row):
-        return True  # a rule under the names
-    misfits = pattern.misfits(row)
+    if filled(row) > 1 and all(map(_RULE.fullmatch, row)) and filled(row) >= pattern.typical:
+        return True
+    misfits = [cell for i, cell in enumerate(row) if i in pattern.kinds and cell_kind(cell) == "word"]
     if not misfits or pattern.fits(row) or pattern.recurring(row) or pattern.width < 2:
         return False
     others = [cell for i, cell in enumerate(row) if i not in pattern.kinds and cell_kind(cell) != "gap"]
-    in_brackets = any(re.fullmatch(r"\s*[(\[].*[)\]]\s*", cell) for cell in row)
-    return in_brackets or not others or (misfits > 1 and 2 * misfits >= len(pattern.kinds))
+    is_worded = any(re.fullmatch(r"\s*[(\[].*[)\]]\s*", cell) or len(cell.split()) > 2 for cell in misfits)
+    return is_worded or not others or (len(misfits) > 1 and 2 * len(misfits) >= len(pattern.kinds))
 
 
 def _names(rows: Sequence[Row], index: int, stop: int) -> list[str]:
     """A second header row supplies the names that the first lacks, and tells its repeats apart."""
     names = [name.strip() for name in rows[index]]
     if is_comment(names) and not names[0].startswith("# of"):
-        names[0] = names[0][2:]
-    above = (
-        rows[index - 1] if index and filled(rows[index - 1]) > 1 and not is_comment(rows[index - 1]) else []
-    )
-    below = rows[index + 1] if stop > index + 1 and not rows[index + 1][-1].endswith("--") else []
-    if len(other := [cell.strip() for cell in below or above]) != len(names):
+        names[0] = names[0].lstrip("#/% ")
+    if stop > index + 1 and len(rows[index + 1]) == len(names):
+        groups, parts = names, ["" if _RULE.fullmatch(cell) else cell.strip() for cell in rows[index + 1]]
+    elif index and len(rows[index - 1]) == len(names) and filled(rows[index - 1]) > 1:
+        groups, parts = [cell.strip() for cell in rows[index - 1]], names
+    else:
         return names
+    spread = accumulate(groups, lambda group, cell: cell or group)  # as merged cells are saved
     repeats = Counter(names)
-    groups = list(accumulate(names if below else other, lambda group, cell: cell or group))
-    parts = other if below else names
     return [
-        name if name and repeats[name] == 1 else f"{group} {part}".strip() if part else name or own
-        for name, own, group, part in zip(names, other, groups, parts, strict=True)
+        f"{group} {part}".strip()
+        if part and (not name or repeats[name] > 1)
+        else name or (own if position else "")
+        for position, (name, own, group, part) in enumerate(zip(names, groups, spread, parts, strict=True))
     ]

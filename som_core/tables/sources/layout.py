@@ -7,7 +7,7 @@ from som_core.errors import SettingError, TableError
 from som_core.tables.options import ReadOptions
 from som_core.tables.sources.dialect import Dialect, find_dialect, open_quote_error
 from som_core.tables.sources.header import Header, find_header
-from som_core.tables.sources.pattern import Row, cell_kind, filled
+from som_core.tables.sources.pattern import Row, filled
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,9 @@ def find_layout(lines: Sequence[str], options: ReadOptions) -> Layout:
         raise TableError("The file holds no values" + (" from the header row on." if skipped else "."))
     header = find_header(rows, None if options.header_row is None else options.header_row - 1)
     header_line = 0 if header.index is None else starts[header.index] + 1
-    has_row_names = _has_row_names(header, dialect)
+    # With commas and no quotes, one column of decimal commas would look just like row names.
+    is_trusted = dialect.separator != "," or '"' in lines[header_line - 1] or options.header_row is not None
+    has_row_names = is_trusted and _has_row_names(header)
     if has_row_names:
         note = "The header is one name short, so the first column was taken as row names."
         header = replace(header, names=["", *header.names], notes=(*header.notes, note))
@@ -72,14 +74,8 @@ def _lacks_names(header: Header) -> bool:
     return 2 * sum(_extent(row) > len(header.names) for row in body) > len(body)
 
 
-def _has_row_names(header: Header, dialect: Dialect) -> bool:
-    """As R's write.table saves them. With commas, an unquoted decimal comma looks much the same."""
-    body = header.pattern.body
+def _has_row_names(header: Header) -> bool:
+    """As R's write.table saves them: in a first column that the header leaves out."""
     if not header.names or len(header.names) + 1 != header.pattern.width or not _lacks_names(header):
         return False
-    firsts = [row[0] for row in body]
-    if len(set(firsts)) < len(firsts):
-        return False
-    if dialect.separator == "," and all(cell_kind(cell) == "number" for cell in firsts):
-        return firsts == sorted(firsts, key=lambda cell: (len(cell), cell), reverse=True)
-    return True
+    return len({row[0] for row in header.pattern.body}) == len(header.pattern.body)

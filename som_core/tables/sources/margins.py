@@ -1,21 +1,23 @@
 """Trim what lies beside and below a table, and account for all that was set aside."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
 
 from som_core.settings import Settings
 from som_core.tables import limits
+from som_core.tables.bare import Numbers
 from som_core.tables.grid import Cells, Grid
-from som_core.tables.numerals import Numbers, matching
+from som_core.tables.numerals import matching
 from som_core.tables.options import ReadOptions
 from som_core.tables.phrases import count, quote_row
 from som_core.tables.sources.body import Body
-from som_core.tables.sources.footer import TOTAL, cells_of, footer_rows
+from som_core.tables.sources.footer import cells_of, footer_rows
 from som_core.tables.sources.header import Header
 from som_core.tables.sources.pattern import find_pattern
+from som_core.tables.sources.totals import TOTAL
 
 
 def trimmed_grid(header: Header, body: Body, source: str, options: ReadOptions) -> Grid:
@@ -27,14 +29,14 @@ def trimmed_grid(header: Header, body: Body, source: str, options: ReadOptions) 
         return Grid(list(filter(None, names)), [], source, options)
     columns = [found[index] for index in kept]
     rows = 1 + max(_last_filled(cells) for cells in columns) if beside else len(body.lengths)
-    columns = [_first(cells, rows) for cells in columns]
+    columns = [cells[:rows] for cells in columns]
     sample = [[row[index] for index in kept if index < len(row)] for row in header.pattern.body]
     pattern = header.pattern if len(kept) == len(found) else find_pattern([names, *sample])
     footer = footer_rows(columns, pattern, body.lengths[:rows], body.after_gap)
     rows -= len(footer)
     limits.check_rows(rows, Settings())
     limits.check_columns(len(kept), Settings())
-    columns = [_first(cells, rows) for cells in columns]
+    columns = [cells[:rows] for cells in columns]
     margins = []
     if footer:
         margins.append(
@@ -43,7 +45,7 @@ def trimmed_grid(header: Header, body: Body, source: str, options: ReadOptions) 
     if beside:
         text = quote_row(cell for index in beside for cell in (names[index], *cells_of(found[index], 0)))
         margins.append(f"{count(len(beside), 'column')} of notes beside the table ({text})")
-    dropped = body.dropped + type(body.dropped)({"empty column": len(empty)})
+    dropped = body.dropped + Counter({"empty column": len(empty)})
     return Grid(
         names=[names[index] for index in kept],
         columns=columns,
@@ -83,10 +85,6 @@ def _is_filled(cells: Cells) -> np.ndarray:
 
 def _last_filled(cells: Cells) -> int:
     return int(np.flatnonzero(_is_filled(cells)).max(initial=0))
-
-
-def _first(cells: Cells, rows: int) -> Cells:
-    return replace(cells, values=cells.values[:rows]) if isinstance(cells, Numbers) else cells[:rows]
 
 
 def _doubts(columns: Sequence[Cells], short: np.ndarray) -> Iterator[str]:

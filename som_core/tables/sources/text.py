@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from som_core.errors import TableError
 from som_core.settings import Settings
-from som_core.tables import formulas, limits, numerals
+from som_core.tables import bare, formulas, limits, numerals
 from som_core.tables.grid import Cells, Grid
 from som_core.tables.options import SEPARATOR_NAMES, ReadOptions
 from som_core.tables.phrases import count, quote_row
@@ -87,7 +87,7 @@ def _top_lines(stream: TextIO) -> list[str]:
         start
     ):
         raise TableError(decoding.NOT_A_TABLE)
-    if not any(map(str.strip, lines)):
+    if not any(line.strip(",;| \t\r\n") for line in lines):
         raise TableError("The file is empty.")
     return lines
 
@@ -95,13 +95,14 @@ def _top_lines(stream: TextIO) -> list[str]:
 def _bare_columns(layout: Layout, options: ReadOptions) -> dict[int, str]:
     """Text takes more memory than numbers, so a large file's bare numbers are parsed block by block."""
     rows = [row for row in layout.header.pattern.body if len(row) >= layout.width]
-    marks = {i: numerals.bare_mark([row[i] for row in rows], options.decimal) for i in range(layout.width)}
+    marks = {i: bare.bare_mark([row[i] for row in rows], options.decimal) for i in range(layout.width)}
     return {index: mark for index, mark in marks.items() if mark is not None}
 
 
 def _gather(run: _Pass, progress: Callable[[float], None]) -> tuple[Body, list[blocks.LongRow]]:
     settings, layout, size = Settings(), run.layout, run.path.stat().st_size
-    gatherer, long_rows, line = Gatherer(layout.width), [], layout.lines_above + 1
+    gatherer, long_rows = Gatherer(layout.width), []
+    line, characters = layout.lines_above + 1, 0
     with _opened(run.path, run.encoding) as stream:
         for _ in range(layout.lines_above):
             stream.readline()
@@ -110,11 +111,12 @@ def _gather(run: _Pass, progress: Callable[[float], None]) -> tuple[Body, list[b
         for split, body in in_order(lambda text: _read_block(text, run), texts):
             if split.open_quote is not None:
                 raise open_quote_error(line + split.open_quote)
-            gatherer.add(body)
+            characters += split.characters
+            gatherer.add(body, share := min(characters / size, 1))
             limits.check_rows(gatherer.rows - FOOTER_ROWS, settings)
             long_rows += [(line + offset, cells) for offset, cells in split.long_rows]
             line += split.lines
-            progress(min(stream.buffer.tell() / size, 1))
+            progress(share)
     return gatherer.body(), long_rows
 
 
@@ -131,8 +133,8 @@ def _keep(index: int, text: pa.ChunkedArray, run: _Pass, escaped: bool) -> Cells
         return None
     if index not in run.early:
         return formulas.unescape(text) if escaped else text
-    numbers = numerals.parse_bare(text, run.early[index])
-    return None if numbers is None or numerals.loses_digits(text, numbers.values) else numbers
+    numbers = bare.parse_bare(text, run.early[index])
+    return None if numbers is None or numbers.lost_digits else numbers
 
 
 def _long_row_notes(long_rows: list[blocks.LongRow], rows: int) -> list[str]:
