@@ -17,7 +17,7 @@ EXACT_BELOW = 2.0**53  # float64 holds every whole number below this
 
 _BARE = re.compile(r"[-+]?(?:\d*([.,])?\d*(?:[eE][-+]?\d+)?|inf)", re.ASCII | re.IGNORECASE)
 _GAPS = pa.array(sorted(gaps.AMONG_NUMBERS))
-_ZERO, _NINE, _PLUS = b"09+"
+_ZERO, _NINE, _PLUS, _COMMA, _POINT = b"09+,."
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,9 @@ class Numbers:
     values: np.ndarray  # float64, NaN at gaps
     mark: str  # the decimal mark; "" where there is none
     gap_words: frozenset[str] = frozenset()
-    lost_digits: bool = False  # a leading zero or plus, or the last digits of a long number
+    lost_digits: bool = (
+        False  # a leading zero or plus; of whole numbers also an exponent, or their last digits
+    )
 
     def __len__(self) -> int:
         return len(self.values)
@@ -55,10 +57,11 @@ def parse_bare(text: Text, mark: str) -> Numbers | None:
     if isinstance(cells, pa.ChunkedArray):
         cells = cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
     bounds, data = _bytes(cells)
-    if mark != "." and b"." in (raw := data.tobytes()):
+    raw = b"" if mark == "." else data.tobytes()
+    if b"." in raw:
         return None
     if mark == ",":
-        data = np.frombuffer(raw.replace(b",", b"."), np.uint8)
+        data = data + (data == _COMMA) * np.uint8(_POINT - _COMMA)
     is_gap, words = _gaps(cells, bounds, data)
     valid = pa.py_buffer(np.packbits(~is_gap, bitorder="little")) if words else None
     buffers = [valid, pa.py_buffer(bounds.astype(np.int32)), pa.py_buffer(data)]
@@ -67,7 +70,8 @@ def parse_bare(text: Text, mark: str) -> Numbers | None:
     except pa.ArrowInvalid:
         return None
     values = parsed.to_numpy(zero_copy_only=False)
-    return Numbers(values, mark, words, _is_padded(bounds, data) or (not mark and has_long_numbers(values)))
+    is_inexact = not mark and (b"e" in raw or b"E" in raw or has_long_numbers(values))
+    return Numbers(values, mark, words, is_inexact or _is_padded(bounds, data))
 
 
 def has_long_numbers(values: np.ndarray) -> bool:

@@ -43,7 +43,7 @@ def survey(cells: Cells, options: ReadOptions) -> Survey:
     if mark is not None and (bare := parse_bare(cells, mark)):
         keep = bool(mark) or bare.lost_digits  # as an ID, 1.10 is not 1.1
         return Survey(bare, cells if keep else None, mark, bare.gap_words)
-    spellings = Spellings.of(cells, options.decimal, frozenset(options.missing))
+    spellings = Spellings(cells, options.decimal, options.missing)
     if spellings.holds_numbers:
         return Survey(spellings, cells, spellings.mark, spellings.gap_words())
     return Survey(spellings)
@@ -56,7 +56,7 @@ def learn(surveys: Sequence[Survey], options: ReadOptions) -> Conventions:
     if is_guess and not marks:
         mark = _likelier_mark(surveys, options)
     words = gaps.ALWAYS.union(options.missing, *(column.gap_words for column in surveys))
-    codes = Spellings.of(pa.array(options.missing, pa.string())).values(mark) if options.missing else ()
+    codes = Spellings(pa.array(options.missing, pa.string())).values(mark) if options.missing else ()
     return Conventions(mark, is_guess, words, tuple(codes))
 
 

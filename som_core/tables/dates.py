@@ -26,6 +26,7 @@ _DATES = (
 _TIME = r"[0-2]?\d(?::[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?|\.[0-5]\d\.[0-5]\d)(?: ?[ap]m)?"
 _ZONE = r"(?: ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?))?"
 _PATTERN = rf"(?i)^(?:(?:{'|'.join(_DATES)})(?:(?:t|,? +){_TIME}{_ZONE})?|{_TIME})$"
+_DOTTED_DATE = rf"{_DAY}\.{_MONTH}\."
 _COMPILED = re.compile(_PATTERN)
 _PROBES = 200
 
@@ -59,6 +60,8 @@ def days(column: pd.Series) -> np.ndarray:
 
 def _parse(text: pd.Series) -> np.ndarray:
     is_time = text.str.match(f"(?i){_TIME}$")
+    if text.dropna().str.match(_DOTTED_DATE).all():  # 01.02.24 could also be a time
+        is_time[:] = False
     clock = text.str.replace(r"^(\d+)\.(\d+)\.", r"\1:\2:", regex=True) if is_time.any() else text
     text = text.mask(is_time, "1970-01-01 " + clock)
     month_first = text.str.match(rf"{_MONTH}[-/.](?:1[3-9]|[23]\d)[-/.]").any()

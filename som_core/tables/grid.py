@@ -1,6 +1,7 @@
 """What every source hands over: named columns whose kinds are not yet known."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -9,7 +10,7 @@ from som_core.tables.bare import Numbers
 from som_core.tables.options import ReadOptions
 
 # Text as `pa.string()`; numbers parsed early to save memory; or numbers, dates or booleans that came typed.
-Cells = pa.ChunkedArray | Numbers | pd.Series
+Cells: TypeAlias = pa.ChunkedArray | Numbers | pd.Series
 
 
 @dataclass(frozen=True)

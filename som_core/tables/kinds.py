@@ -135,7 +135,7 @@ def _from_text(spellings: Spellings, conventions: Conventions) -> Typed:
     text, counts = spellings.text.filter(kept), spellings.counts[kept]
     codes = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)[spellings.codes]
     kind = _text_kind(text, counts)
-    if kind == "category":
+    if kind == "category" and len(text):
         values = pd.Series(pd.Categorical.from_codes(codes, pd.Index(text, dtype="str"), validate=False))
     else:
         values = pd.Series(text.take(pa.array(codes, mask=codes < 0)), dtype="str")

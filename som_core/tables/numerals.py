@@ -1,12 +1,13 @@
 """Numbers as people write them: either decimal mark, thousands, currency, percent, accountants' minus."""
 
 import re
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Text = pa.Array | pa.ChunkedArray
+Text: TypeAlias = pa.Array | pa.ChunkedArray
 
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -54,9 +55,9 @@ def matching(text: Text, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(text, pattern).fill_null(False).to_numpy(zero_copy_only=False)
 
 
-def readable(tidied: pa.Array) -> dict[str, np.ndarray]:
-    """For each decimal mark, which cells are numbers under it."""
-    return {mark: matching(tidied, pattern) for mark, pattern in _PATTERNS.items()}
+def readable(tidied: pa.Array, mark: str) -> np.ndarray:
+    """Which cells are numbers under this decimal mark."""
+    return matching(tidied, _PATTERNS[mark])
 
 
 def parse(tidied: pa.Array, valid: np.ndarray, mark: str) -> np.ndarray:

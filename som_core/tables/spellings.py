@@ -1,7 +1,6 @@
 """A column of text as its distinct spellings, and what these say as numbers."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -13,44 +12,26 @@ from som_core.tables.numerals import OTHER_MARK
 MANY_NUMBERS = 10  # with more distinct numbers than this, a column is no list of coded answers
 
 
-@dataclass(frozen=True)
 class Spellings:
-    """The arrays of booleans and counts have one entry for each distinct spelling."""
+    """All arrays but `codes` have one entry for each distinct spelling.
 
-    text: pa.Array
-    codes: np.ndarray  # for each row, its place in `text`
-    decimal: str | None = None  # the user's choice, which rules out the other mark
-    missing: frozenset[str] = frozenset()  # the user's codes for gaps
+    `decimal` is the user's choice, which rules out the other mark, and `missing` their codes for gaps.
+    """
 
-    @classmethod
-    def of(
-        cls, cells: numerals.Text, decimal: str | None = None, missing: frozenset[str] = frozenset()
-    ) -> "Spellings":
+    def __init__(self, cells: numerals.Text, decimal: str | None = None, missing: Iterable[str] = ()) -> None:
         encoded = pa.chunked_array(cells.fill_null("").dictionary_encode()).combine_chunks()
-        return cls(encoded.dictionary.cast(pa.string()), encoded.indices.to_numpy(), decimal, missing)
-
-    @cached_property
-    def counts(self) -> np.ndarray:
-        return np.bincount(self.codes, minlength=len(self.text))
-
-    @cached_property
-    def tidied(self) -> pa.Array:
-        return numerals.tidy(self.text)
-
-    @cached_property
-    def readable(self) -> dict[str, np.ndarray]:
-        found = numerals.readable(self.tidied)
-        if self.decimal:
-            found[OTHER_MARK[self.decimal]] = np.zeros(len(self.text), bool)
-        return found
-
-    @cached_property
-    def is_number(self) -> np.ndarray:
-        return self.readable["."] | self.readable[","]
-
-    @cached_property
-    def is_stray(self) -> np.ndarray:
-        return ~self.is_number & ~self.among(gaps.AMONG_NUMBERS | self.missing)
+        self.decimal = decimal
+        self.text = encoded.dictionary.cast(pa.string())
+        self.codes = encoded.indices.to_numpy()  # for each row, its place in `text`
+        self.counts = np.bincount(self.codes, minlength=len(self.text))
+        self.tidied = numerals.tidy(self.text)
+        self.readable = {
+            mark: numerals.readable(self.tidied, mark) & (decimal in (None, mark)) for mark in ".,"
+        }
+        self.is_number = self.readable["."] | self.readable[","]
+        self.is_stray = ~self.is_number & ~self.among(gaps.AMONG_NUMBERS.union(missing))
+        either = self.tidied.filter(self.readable["."] & self.readable[","])
+        self.doubtful = either.filter(numerals.matching(either, "[.,]"))  # such as 1,234: two readings
 
     def among(self, words: frozenset[str]) -> np.ndarray:
         trimmed = pc.utf8_trim_whitespace(self.text)
@@ -63,26 +44,20 @@ class Spellings:
         """How many cells are numbers under this decimal mark alone."""
         return int(self.counts[self.readable[mark] & ~self.readable[OTHER_MARK[mark]]].sum())
 
-    @cached_property
+    @property
     def mark(self) -> str:
         """The decimal mark that the cells prove; "" if they prove none."""
         points, commas = self.only_under("."), self.only_under(",")
         return "," if commas > points else "." if points else ""
 
-    @cached_property
-    def doubtful(self) -> pa.Array:
-        """Spellings such as 1,234, which are one number under each mark."""
-        either = self.tidied.filter(self.readable["."] & self.readable[","])
-        return either.filter(numerals.matching(either, "[.,]"))
-
-    @cached_property
+    @property
     def looks_grouped(self) -> bool:
         """Whole numbers such as 638 beside doubtful ones such as 1.140, and no other fraction."""
         if self.mark or not len(self.doubtful):
             return False
         return bool(numerals.matching(self.tidied, r"^\D*[1-9]\d{0,2}\D*$").any())
 
-    @cached_property
+    @property
     def holds_numbers(self) -> bool:
         """Numbers with the odd stray word, as against answers such as 1, 2, 3+ or codes such as 12, A7."""
         numbers, strays = self.counts[self.is_number].sum(), self.counts[self.is_stray].sum()

@@ -80,7 +80,7 @@ class Table:
                 return values
         else:
             text = pa.array(cells).cast(pa.large_string())
-            values = Spellings.of(text, self.info.options.decimal).values(self.info.decimal)
+            values = Spellings(text, self.info.options.decimal).values(self.info.decimal)
         return np.where(np.isinf(values), np.nan, values)
 
     def categories(self, name: str) -> pd.Categorical:

@@ -23,7 +23,7 @@ def footer_rows(
     """The last rows, as far as they are no data. `columns` are those that `pattern` describes."""
     size = len(lengths)
     start = max(size - FOOTER_ROWS, 1)
-    rows = list(zip(*(cells_of(column, start) for column in columns), strict=True))
+    rows: list[Row] = list(zip(*(cells_of(column, start) for column in columns), strict=True))
     gaps_mean_something = 3 * after_gap.sum() < max(size, 7)  # some programs leave one after each row
     first = size
     for index in reversed(range(start, size)):

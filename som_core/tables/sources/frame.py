@@ -9,6 +9,9 @@ from som_core.tables import limits
 from som_core.tables.grid import Cells, Grid
 from som_core.tables.options import ReadOptions
 
+# Of Python objects, by what pandas finds them to be. All else is read as text, whole numbers too.
+_DTYPES = {"boolean": "boolean", "floating": "Float64", "mixed-integer-float": "Float64"}
+
 
 def read_frame(frame: pd.DataFrame, options: ReadOptions, source: str = "DataFrame") -> Grid:
     """Every row and column is kept. An index that is more than row positions comes first, as IDs."""
@@ -48,14 +51,21 @@ def _cells(column: pd.Series) -> Cells:
     if isinstance(column.dtype, pd.SparseDtype):
         column = column.sparse.to_dense()
     if isinstance(column.dtype, pd.ArrowDtype) and column.dtype.kind in "iufbmM":
-        column = pa.array(column).to_pandas(integer_object_nulls=True)
+        column = pa.array(column).to_pandas(types_mapper=nullable_integer, date_as_object=False)
     if column.dtype == object:
-        column = column.convert_dtypes(convert_string=False)
+        column = column.astype(_DTYPES.get(pd.api.types.infer_dtype(column), object))
     if column.dtype.kind in "iubmM":
         return column
     if column.dtype.kind == "f":
         return column if column.dtype == np.float32 else column.astype(np.float64)
     return pa.chunked_array(pa.array(_text(column))).cast(pa.string())
+
+
+def nullable_integer(kind: pa.DataType) -> pd.api.extensions.ExtensionDtype | None:
+    """pandas would turn Arrow's whole numbers with gaps into floats, and so lose digits."""
+    if not pa.types.is_integer(kind):
+        return None
+    return pd.UInt64Dtype() if kind == pa.uint64() else pd.Int64Dtype()
 
 
 def _text(column: pd.Series) -> pd.Series:

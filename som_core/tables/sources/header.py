@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -14,6 +14,7 @@ from som_core.tables.sources.pattern import Pattern, Row, cell_kind, filled, fin
 from som_core.tables.spellings import Spellings
 
 MOST_TITLE_ROWS = 40
+_IN_BRACKETS = re.compile(r"\s*[(\[].*[)\]]\s*")
 _RULE = re.compile(r"\s*(:?[-=]+:?)?\s*")  # a cell of a line under the names, or of units that do not apply
 
 
@@ -131,7 +132,7 @@ def _first_without_header(rows: Sequence[Row], pattern: Pattern) -> int:
 
 
 def _numbers(row: Row) -> np.ndarray:
-    return Spellings.of(pa.array([cell for cell in row if cell_kind(cell) == "number"], pa.string())).values()
+    return Spellings(pa.array([cell for cell in row if cell_kind(cell) == "number"], pa.string())).values()
 
 
 def _are_years(values: np.ndarray) -> bool:
@@ -164,28 +165,30 @@ def _rises(values: np.ndarray) -> bool:
 
 def _extends_header(row: Row, pattern: Pattern) -> bool:
     """Units or descriptions: words where numbers belong, and nothing that the data repeats."""
-    if filled(row) > 1 and all(map(_RULE.fullmatch, row)) and filled(row) >= pattern.typical:
-        return True
+    if filled(row) > 1 and all(map(_RULE.fullmatch, row)):
+        return not any("-" in other for other in pattern.body if other is not row)  # or dashes mark gaps
     misfits = [cell for i, cell in enumerate(row) if i in pattern.kinds and cell_kind(cell) == "word"]
-    if not misfits or pattern.fits(row) or pattern.recurring(row) or pattern.width < 2:
+    if not misfits or pattern.fits(row) or pattern.width < 2:
         return False
+    worded = {cell for cell in misfits if _IN_BRACKETS.fullmatch(cell) or len(cell.split()) > 2}
+    if pattern.recurring(row):
+        return len(worded) > 1
     others = [cell for i, cell in enumerate(row) if i not in pattern.kinds and cell_kind(cell) != "gap"]
-    is_worded = any(re.fullmatch(r"\s*[(\[].*[)\]]\s*", cell) or len(cell.split()) > 2 for cell in misfits)
-    return is_worded or not others or (len(misfits) > 1 and 2 * len(misfits) >= len(pattern.kinds))
+    return bool(worded) or not others or (len(misfits) > 1 and 2 * len(misfits) >= len(pattern.kinds))
 
 
 def _names(rows: Sequence[Row], index: int, stop: int) -> list[str]:
     """A second header row supplies the names that the first lacks, and tells its repeats apart."""
     names = [name.strip() for name in rows[index]]
     if is_comment(names) and not names[0].startswith("# of"):
-        names[0] = names[0].lstrip("#/% ")
+        names[0] = names[0].lstrip("#/ ")
     if stop > index + 1 and len(rows[index + 1]) == len(names):
         groups, parts = names, ["" if _RULE.fullmatch(cell) else cell.strip() for cell in rows[index + 1]]
     elif index and len(rows[index - 1]) == len(names) and filled(rows[index - 1]) > 1:
         groups, parts = [cell.strip() for cell in rows[index - 1]], names
     else:
         return names
-    spread = accumulate(groups, lambda group, cell: cell or group)  # as merged cells are saved
+    spread: Iterable[str] = accumulate(groups, lambda group, cell: cell or group)  # as merged cells are saved
     repeats = Counter(names)
     return [
         f"{group} {part}".strip()

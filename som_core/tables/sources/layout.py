@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import median_low
 
 from som_core.errors import SettingError, TableError
+from som_core.settings import Settings
+from som_core.tables import limits
 from som_core.tables.options import ReadOptions
-from som_core.tables.sources.dialect import Dialect, find_dialect, open_quote_error
+from som_core.tables.sources.dialect import Dialect, open_quote_error
 from som_core.tables.sources.header import Header, find_header
 from som_core.tables.sources.pattern import Row, filled
+from som_core.tables.sources.separator import find_dialect
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ def find_layout(lines: Sequence[str], options: ReadOptions) -> Layout:
     starts, rows = _rows(lines, dialect, skipped)
     if not any(map(filled, rows[skipped:])):
         raise TableError("The file holds no values" + (" from the header row on." if skipped else "."))
+    limits.check_columns(median_low(map(filled, rows)), Settings())  # at once; exactly only when trimmed
     header = find_header(rows, None if options.header_row is None else options.header_row - 1)
     header_line = 0 if header.index is None else starts[header.index] + 1
     # With commas and no quotes, one column of decimal commas would look just like row names.

@@ -70,7 +70,8 @@ def _spare_columns(names: Sequence[str], columns: Sequence[Cells]) -> tuple[list
     first_name = next(index for index, name in enumerate(names) if name)
     start = len(names)
     for index in reversed(range(first_name + 1, len(names))):
-        if 2 * _is_filled(columns[index]).sum() > len(columns[index]):
+        rows = len(columns[index])
+        if _is_filled(columns[index]).sum() > min(rows / 2, max(rows / 10, 20)):
             break
         if index in empty or not any(names[index:]):
             start = index

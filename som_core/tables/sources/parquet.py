@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -11,7 +10,7 @@ from som_core.settings import Settings
 from som_core.tables import limits
 from som_core.tables.grid import Grid
 from som_core.tables.options import ReadOptions
-from som_core.tables.sources.frame import read_frame
+from som_core.tables.sources.frame import nullable_integer, read_frame
 
 SIGNATURE = b"PAR1\x15"  # with the first byte of a page header, since a column may be named PAR1
 
@@ -19,7 +18,7 @@ SIGNATURE = b"PAR1\x15"  # with the first byte of a page header, since a column 
 def read_parquet(path: Path, options: ReadOptions) -> Grid:
     try:
         stored = _read_within_limits(path, Settings())
-        frame = stored.to_pandas(types_mapper=_nullable_integer, date_as_object=False, split_blocks=True)
+        frame = stored.to_pandas(types_mapper=nullable_integer, date_as_object=False, split_blocks=True)
     except (pa.ArrowException, OSError):
         raise TableError("The Parquet file is damaged or incomplete.") from None
     return read_frame(frame, options, "Parquet")
@@ -47,10 +46,3 @@ def _text_size(chunk: pa.Array) -> int:
     if not pa.types.is_dictionary(chunk.type):
         return 0
     return pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0
-
-
-def _nullable_integer(kind: pa.DataType) -> pd.api.extensions.ExtensionDtype | None:
-    """pandas would turn whole numbers with gaps into floats, and so lose digits."""
-    if not pa.types.is_integer(kind):
-        return None
-    return pd.UInt64Dtype() if kind == pa.uint64() else pd.Int64Dtype()

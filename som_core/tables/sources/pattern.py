@@ -70,4 +70,4 @@ def filled(row: Row) -> int:
 
 
 def is_comment(row: Row) -> bool:
-    return bool(row) and row[0].startswith(("# ", "##", "//", "% "))
+    return bool(row) and row[0].startswith(("# ", "##", "//"))

@@ -21,10 +21,12 @@ from som_core.tables.sources.dialect import NO_SEPARATOR, open_quote_error
 from som_core.tables.sources.footer import FOOTER_ROWS
 from som_core.tables.sources.layout import Layout, find_layout
 from som_core.tables.sources.margins import trimmed_grid
+from som_core.tables.sources.pattern import is_comment
 from som_core.tables.workers import in_order
 
 BLOCK_CHARACTERS = 1 << 21
 BLOCK_CHARACTERS_PER_COLUMN = 1 << 13  # each column of each block has a fixed cost
+MOST_TOP_LINES = 100_000
 _OTHER_FORMAT = re.compile(r'\s*(%PDF|<[?!]|<html|<table|\[?\s*\{\s*"|\{\\rtf)', re.IGNORECASE)
 
 
@@ -42,8 +44,7 @@ class _Pass:
 def read_text(path: Path, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
     encoding = options.encoding or decoding.find_encoding(path)
     with _opened(path, encoding) as stream:
-        layout = find_layout(_top_lines(stream), options)
-    limits.check_columns(max(sum(map(bool, layout.header.names)), layout.header.pattern.typical), Settings())
+        layout = find_layout(_top_lines(stream, options.header_row or 0), options)
     early = _bare_columns(layout, options) if path.stat().st_size > BLOCK_CHARACTERS else {}
     first = _Pass(path, encoding, layout, early)
     body, long_rows = _gather(first, lambda share: progress(0.8 * share))
@@ -73,14 +74,15 @@ def _opened(path: Path, encoding: str) -> Iterator[TextIO]:
         raise TableError(f"Part of the file is not {encoding.upper()} text; name its encoding.") from None
 
 
-def _top_lines(stream: TextIO) -> list[str]:
-    """Enough to see past any title: more lines where they are short."""
+def _top_lines(stream: TextIO, header_row: int) -> list[str]:
+    """Enough to see the header and some rows: more lines where they are short."""
     lines: list[str] = []
-    size = 0
+    rows = size = 0
     for line in stream:
         lines.append(line)
-        size += len(line)
-        if (len(lines) >= 500 and line.strip()) or (size > 200_000 and len(lines) >= 30) or size > 5_000_000:
+        if len(lines) >= header_row and line.strip() and not is_comment([line]):
+            rows, size = rows + 1, size + len(line)
+        if rows >= 500 or (size > 200_000 and rows >= 30) or size > 5_000_000 or len(lines) > MOST_TOP_LINES:
             break
     start = "".join(lines)[:10_000]
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", start)) > max(0.05 * len(start), 1) or _OTHER_FORMAT.match(

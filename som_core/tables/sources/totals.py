@@ -58,7 +58,7 @@ def sums_up(row: Row, above: Sequence[Row], columns: Sequence[Cells], set_apart:
 
 
 def _values(column: Cells) -> np.ndarray:
-    values = column.values if isinstance(column, Numbers) else Spellings.of(column).values()
+    values = column.values if isinstance(column, Numbers) else Spellings(column).values()
     return np.where(np.abs(values) < 1e290, values, np.nan)
 
 
@@ -73,4 +73,4 @@ def _is_sum(column: Cells) -> bool:
 def _ends_with(statistic: Callable[[np.ndarray], float], values: np.ndarray) -> bool:
     """Up to rounding. Any column of zeros would agree, so those do not count."""
     above = values[:-1][~np.isnan(values[:-1])]
-    return np.count_nonzero(above) > 1 and bool(np.isclose(statistic(above), values[-1], rtol=2e-3, atol=0))
+    return bool(np.count_nonzero(above) > 1 and np.isclose(statistic(above), values[-1], rtol=2e-3, atol=0))

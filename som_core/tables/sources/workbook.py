@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -125,9 +125,10 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, progress: Callable[[
 def _rows(
     sheet: CalamineSheet, decimal: str | None, progress: Callable[[float], None]
 ) -> Iterator[list[str]]:
-    for index, row in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True)):
+    rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for index, row in enumerate(rows):
         if index % 5000 == 0:
-            progress(0.4 + 0.6 * index / (sheet.total_height + 1))
+            progress(0.4 + 0.6 * index / len(rows))
         yield [_spell(cell, decimal) for cell in row]
 
 
