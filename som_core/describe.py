@@ -28,11 +28,12 @@ def describe_run(model: Model) -> list[str]:
     ]
     if model.roles.label:
         lines.append(f"{model.roles.label} is the label, and was not trained on.")
-    return lines + cautions(model)
+    return lines + cautions(plan, rows)
 
 
-def cautions(model: Model) -> list[str]:
-    plan, rows = model.plan, int(model.hits.sum())
+def cautions(plan: Plan, rows: int) -> list[str]:
     if plan.algorithm == "online" and plan.iterations < rows:
-        return [f"Training saw only {plan.iterations:,} of the {rows:,} rows; give it more iterations."]
+        return [
+            f"Training sees only {plan.iterations:,} of the {rows:,} rows, as each iteration presents one."
+        ]
     return []

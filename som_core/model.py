@@ -1,5 +1,6 @@
 """A model: all that a run learned, and none of its rows. It places and scores the rows of any table."""
 
+import hashlib
 import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,12 +11,13 @@ import pandas as pd
 from som_core.analysis.outliers import Explanation, OutlierModel
 from som_core.analysis.quality import Quality
 from som_core.analysis.reasons import UNPLACED, reason_sentences
-from som_core.analysis.segments import Segmenter
+from som_core.analysis.segments import Segmenter, SegmentMethod
 from som_core.arrays import Array
+from som_core.files import replacing
 from som_core.maps.grid import Grid
 from som_core.maps.plan import Plan
 from som_core.maps.search import distances, nearest_nodes
-from som_core.model_file import write_model
+from som_core.model_file import model_bytes
 from som_core.recipe import Recipe, Roles
 from som_core.tables.encoding import Encoder
 from som_core.tables.lookup import find_columns
@@ -50,8 +52,15 @@ def place(
 
 @dataclass(frozen=True)
 class Segments:
+    method: SegmentMethod  # how the map was cut, and into how many, before any change by hand
+    count: int
     of_node: Array
     names: tuple[str, ...]
+
+    @property
+    def key(self) -> str:
+        """Tells one division from another, whatever their names."""
+        return hashlib.sha256(self.method.encode() + self.of_node.astype(np.int32).tobytes()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -73,7 +82,8 @@ class Model:
         return self.plan.grid
 
     def save(self, path: str | Path) -> None:
-        write_model(self, Path(path))
+        with replacing(Path(path)) as draft:
+            draft.write_bytes(model_bytes(self))
 
     def score(self, source: Source, reading: ReadOptions | None = None) -> pd.DataFrame:
         """The scored rows of a file or frame. Columns are matched by name; a new category raises a warning."""

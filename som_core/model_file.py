@@ -1,5 +1,6 @@
 """The `.som` file: a zip of `model.json` and numbered `.npy` arrays. Nothing in it is ever executed."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -10,7 +11,6 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from som_core.errors import LimitError, ModelError
-from som_core.files import replacing
 from som_core.settings import Settings
 
 FORMAT = "som-explorer model"
@@ -19,15 +19,17 @@ VERSION = 1
 Content = TypeVar("Content")
 
 
-def write_model(content: object, path: Path) -> None:
+def model_bytes(content: object) -> bytes:
+    file = io.BytesIO()
     arrays: list[np.ndarray] = []
     fields = TypeAdapter(type(content)).dump_python(content, mode="json", context=arrays)
     header = {"format": FORMAT, "version": VERSION, "arrays": len(arrays), "model": fields}
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("model.json", json.dumps(header))
         for place, array in enumerate(arrays):
             with archive.open(f"{place}.npy", "w", force_zip64=True) as member:
                 np.save(member, np.ascontiguousarray(array), allow_pickle=False)
+    return file.getvalue()
 
 
 def read_model(kind: type[Content], path: Path) -> Content:

@@ -1,20 +1,22 @@
 """Table + recipe -> model and placed rows. The page, the command and the API all come through here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from som_core.analysis.naming import segment_names
 from som_core.analysis.outliers import fit_outliers
 from som_core.analysis.quality import measure_quality
 from som_core.analysis.segments import fit_segmenter
+from som_core.analysis.summaries import summarize
 from som_core.analysis.trained import TrainedMap
 from som_core.maps.estimator import SOM
-from som_core.maps.plan import Plan, plan_for
 from som_core.maps.quality import quantization_error
-from som_core.maps.survey import survey_of
+from som_core.maps.sampling import sample_of
+from som_core.maps.survey import SURVEYED_ROWS, Survey, survey_of
 from som_core.model import EXPLAINED_SHARE, Model, Placement, Segments, place
 from som_core.recipe import Recipe, Roles, roles_for
 from som_core.tables.encoding import Encoder, fit_encoder
@@ -42,13 +44,17 @@ def chosen_rows(table: Table, recipe: Recipe) -> Table:
 
 
 def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Result:
-    table, roles, encoder, rows = _prepare(table, recipe)
+    table, roles, encoder = _prepare(table, recipe)
+    rows = encoder.encode(table)
     som = SOM(**dict(recipe.map)).fit(rows, progress=_watcher(rows, progress) if progress else None)
     grid = som.plan_.grid
     trained = TrainedMap(encoder, grid, som.weights_.reshape(grid.size, -1), rows, som.labels_)
     outliers, segmenter = fit_outliers(trained), fit_segmenter(trained)
     placement = place(rows, trained.best, trained.weights, outliers, encoder)
-    of_node = segmenter.cut(recipe.segments or segmenter.suggested, recipe.segment_method)
+    count = recipe.segments or segmenter.suggested
+    of_node = segmenter.cut(count, recipe.segment_method)
+    summaries = [summarize(table, c.name, c.kind, placement.nodes, grid.size) for c in encoder.codings]
+    names = segment_names(of_node, trained.hits, summaries)
     model = Model(
         recipe=recipe,
         roles=roles,
@@ -60,26 +66,28 @@ def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Res
         outliers=outliers,
         unusual_from=_unusual_from(placement.scores[trained.best >= 0]),
         segmenter=segmenter,
-        segments=Segments(of_node, tuple(f"Segment {n}" for n in range(of_node.max() + 1))),
+        segments=Segments(recipe.segment_method, count, of_node, names),
     )
     return Result(table, model, placement)
 
 
-def preview_plan(table: Table, recipe: Recipe) -> Plan:
-    """The settings that `train` would use, without training."""
-    return plan_for(recipe.map, survey_of(_prepare(table, recipe)[-1]))
+def preview_survey(table: Table, recipe: Recipe) -> Survey:
+    """Enough for `plan_for` to give the settings that `train` would use. Only the surveyed rows are encoded."""
+    table, _, encoder = _prepare(table, recipe)
+    surveyed = take_rows(table, sample_of(len(table.frame), SURVEYED_ROWS))
+    return replace(survey_of(encoder.encode(surveyed)), rows=len(table.frame))
 
 
-def _prepare(table: Table, recipe: Recipe) -> tuple[Table, Roles, Encoder, np.ndarray]:
+def _prepare(table: Table, recipe: Recipe) -> tuple[Table, Roles, Encoder]:
     recipe.map.check_limits()
     roles = roles_for(recipe, table.info)
     table = chosen_rows(table, recipe)
     encoder = fit_encoder(table, roles.features(), roles.scaling, roles.matrix)
-    return table, roles, encoder, encoder.encode(table)
+    return table, roles, encoder
 
 
 def _watcher(rows: np.ndarray, progress: Progress) -> Callable[[float, np.ndarray], None]:
-    watched = rows[np.random.default_rng(0).choice(len(rows), min(len(rows), _WATCHED_ROWS), replace=False)]
+    watched = rows[sample_of(len(rows), _WATCHED_ROWS)]
     return lambda done, weights: progress(done, quantization_error(watched, np.ascontiguousarray(weights)))
 
 

@@ -46,3 +46,9 @@ def listing(items: Sequence[str], most: int = 5) -> str:
     """'a, b and c', or 'a, b and 7 more'."""
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def shortened(text: str, most: int) -> str:
+    """On one line, and at most `most` characters."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"

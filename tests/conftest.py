@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from som_core import samples
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -14,3 +16,17 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the public data files are not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def applications(tmp_path_factory):
+    """The generated credit applications, as a file."""
+    path = tmp_path_factory.mktemp("tables") / "applications.csv"
+    samples.credit_applications().to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path_factory, monkeypatch):
+    """No test touches the developer's own workspaces."""
+    monkeypatch.setenv("SOM_DATA_DIR", str(tmp_path_factory.mktemp("data")))

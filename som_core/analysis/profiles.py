@@ -9,6 +9,7 @@ from som_core.analysis.summaries import AnySummary, CategorySummary, NumberSumma
 from som_core.wording import brief, contrast, count, percent
 
 _SLIGHT, _CLEAR, _FAR = 0.2, 0.5, 1.2  # effect sizes
+_LACK = 0.6  # what a group lacks says less than what it has
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,20 @@ class Profile:
     def size(self) -> str:
         return f"{count(self.rows, 'row')}, {percent(self.share)}."
 
+    def telling(self, least: float) -> list[Difference]:
+        """The three differences most worth saying. Columns that say exactly the same count once."""
+        strong = [found for found in self.differences if abs(found.effect) >= least]
+        strong.sort(key=lambda found: -abs(found.effect) * (_LACK if found.level and found.effect < 0 else 1))
+        distinct: dict[tuple, Difference] = {}
+        for found in strong:
+            distinct.setdefault((found.level is None and found.name, found.inside, found.outside), found)
+        return list(distinct.values())[:3]
+
     @property
     def description(self) -> str:
         if not self.rows or self.share == 1:
             return "That is the whole table." if self.rows else "No row lies here."
-        clauses = [found.clause for found in self.differences[:3] if abs(found.effect) >= _SLIGHT]
+        clauses = [found.clause for found in self.telling(_SLIGHT)]
         return "; ".join(clauses) + "." if clauses else "They are much like the rest."
 
 
@@ -91,7 +101,7 @@ def _of_numbers(
 def _of_levels(summary: CategorySummary, inside: np.ndarray, outside: np.ndarray) -> Difference:
     here, there = inside / inside.sum(), outside / outside.sum()
     effects = 2 * (np.arcsin(np.sqrt(here)) - np.arcsin(np.sqrt(there)))
-    level = int(np.maximum(effects, -0.6 * effects).argmax())  # what a group has says more than what it lacks
+    level = int(np.maximum(effects, -_LACK * effects).argmax())
     return Difference(
         summary, effects[level], here[level], there[level], summary.levels[level], inside, outside
     )
@@ -101,14 +111,11 @@ def node_highlights(summaries: list[AnySummary], most: int = 3) -> list[list[str
     """For each node, the values that lie farthest from the whole table's."""
     distances, levels = [], []
     for summary in summaries:
-        total = max(summary.present.sum(), 1)
         if isinstance(summary, NumberSummary):
-            mean = summary.sums.sum() / total
-            spread = np.sqrt(max(summary.squares.sum() / total - mean**2, 0)) or np.inf
-            distances.append(np.nan_to_num(summary.means - summary.low - mean) / spread)
+            distances.append(np.nan_to_num(summary.means - summary.mean) / summary.spread)
             levels.append(summary.means)
         else:
-            usual = np.arcsin(np.sqrt(summary.counts.sum(axis=0) / total))
+            usual = np.arcsin(np.sqrt(summary.counts.sum(axis=0) / max(summary.present.sum(), 1)))
             effects = np.nan_to_num(2 * (np.arcsin(np.sqrt(summary.shares)) - usual))
             distances.append(effects.max(axis=1))
             levels.append(effects.argmax(axis=1))

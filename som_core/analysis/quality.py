@@ -6,6 +6,7 @@ import numpy as np
 
 from som_core.analysis.trained import TrainedMap
 from som_core.maps.quality import topographic_error
+from som_core.maps.sampling import sample_of
 
 _SAMPLE = 50_000  # the topographic error of a larger table is measured on this many rows
 
@@ -21,7 +22,7 @@ class Quality:
 def measure_quality(trained: TrainedMap, distances: np.ndarray) -> Quality:
     """`distances` is each row's distance to its best node."""
     placed = np.flatnonzero(trained.best >= 0)
-    chosen = placed if len(placed) <= _SAMPLE else np.random.default_rng(0).choice(placed, _SAMPLE, False)
+    chosen = placed[sample_of(len(placed), _SAMPLE)]
     rows = trained.rows[chosen]
     mean = np.nansum(rows, axis=0, dtype=np.float64) / np.maximum((~np.isnan(rows)).sum(axis=0), 1)
     total = np.nansum((rows - mean) ** 2)

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from som_core.maps.lanes import kernel
+from som_core.tables.table import Kind, Table
 
 _BINS = 20
+_HUGE = 1e100  # sums of squares must not overflow
 _MOST_LEVELS = 100
 _OTHER = "(other)"
 
@@ -32,6 +34,17 @@ class NumberSummary(Summary):
     @property
     def means(self) -> np.ndarray:
         return self.low + ratio(self.sums, self.present)
+
+    @property
+    def mean(self) -> float:
+        """Of all rows."""
+        return self.low + self.sums.sum() / max(self.present.sum(), 1)
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of all rows; infinite for a constant, so that dividing by it gives 0."""
+        variance = self.squares.sum() / max(self.present.sum(), 1) - (self.mean - self.low) ** 2
+        return float(np.sqrt(max(variance, 0))) or np.inf
 
     @property
     def explained(self) -> float:
@@ -67,22 +80,29 @@ def _tally(
     for row in range(len(values)):
         node, value = nodes[row], values[row] - low
         if node >= 0 and value == value:
+            value = min(max(value, -_HUGE), _HUGE)
             counts[node, int(min(max(value / width, 0), bins - 1))] += 1
             sums[node] += value
             squares[node] += value * value
     return counts, sums, squares
 
 
+def summarize(table: Table, name: str, kind: Kind | None, nodes: np.ndarray, size: int) -> AnySummary:
+    if kind in ("number", "date"):
+        return summarize_numbers(name, table.numbers(name), nodes, size)
+    return summarize_categories(name, table.categories(name), nodes, size)
+
+
 def summarize_numbers(name: str, values: np.ndarray, nodes: np.ndarray, size: int) -> NumberSummary:
     """`nodes` is each row's node, of `size` nodes."""
     sample = values[:: 1 + len(values) // 10_000]
-    sample = sample[~np.isnan(sample)]
+    sample = sample[~np.isnan(sample)].clip(-_HUGE, _HUGE)
     low, high = np.quantile(sample, [0.005, 0.995], method="nearest").tolist() if len(sample) else (0.0, 0.0)
     if low == high and len(sample):
         low, high = float(sample.min()), float(sample.max())
     whole = high - low < _BINS and (sample == sample.round()).all()
     bins, width = (int(high - low) + 1, 1.0) if whole else (_BINS, (high - low) / _BINS or 1.0)
-    frozen = np.ascontiguousarray(values).view()
+    frozen = np.ascontiguousarray(values, np.float64).view()
     frozen.flags.writeable = False  # one array type, so one compiled kernel
     counts, sums, squares = _tally(frozen, nodes, size, low, width, bins)
     return NumberSummary(name, counts, low, high, sums, squares)

@@ -8,9 +8,10 @@ from sklearn.utils.extmath import randomized_svd
 
 from som_core.errors import TableError
 from som_core.maps.lanes import kernel
+from som_core.maps.sampling import sample_of
 from som_core.maps.threads import single_blas_thread
 
-_SAMPLE = 2_000
+SURVEYED_ROWS = 2_000
 
 
 @kernel
@@ -52,8 +53,7 @@ def survey_of(rows: np.ndarray) -> Survey:
     low[empty] = high[empty] = 0
     if not np.isfinite([low, high]).all():
         raise TableError("The data holds infinity; use NaN for a missing value.")
-    chosen = np.random.default_rng(0).choice(len(rows), min(len(rows), _SAMPLE), replace=False)
-    sample = rows[np.sort(chosen)].astype(np.float64)
+    sample = rows[sample_of(len(rows), SURVEYED_ROWS)].astype(np.float64)
     present = ~np.isnan(sample)
     counts = present.sum(axis=0)
     mean = np.where(counts, np.nansum(sample, axis=0) / np.maximum(counts, 1), (low + high) / 2)

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test test-install bench requirements
+
+run: .venv/app-installed
+	$(BIN)/som-explorer serve $(FILE)
+
+test: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+# Slow: replays the Dockerfile, and installs the wheel, each in a new environment.
+test-install: .venv/dev-installed
+	$(BIN)/pytest -m install
+
+requirements: .venv/dev-installed
+	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make requirements" --quiet -o requirements.txt
+
+.venv/app-installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt -e .
+	touch $@
+
+.venv/dev-installed: .venv/app-installed
+	$(BIN)/pip install --quiet -r requirements.txt -e ".[dev]"
+	touch $@

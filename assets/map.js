@@ -1,0 +1,48 @@
+// Ask for the map that the options describe, draw the selection over it, and save it as a picture.
+{
+  const plotOf = (id) => document.querySelector(`#${id} .js-plotly-plot`);
+  let drawn = 0;
+
+  // Plotly widens the axes to fit each new size and never narrows them again, so a resized map is drawn afresh.
+  let resizing;
+  const sizes = new WeakMap();
+  const observer = new ResizeObserver(([{ target, contentRect }]) => {
+    const known = sizes.has(target);
+    sizes.set(target, contentRect);
+    clearTimeout(resizing);
+    if (known && target.isConnected) resizing = setTimeout(() => som.set("resized", { data: Date.now() }), 150);
+  });
+
+  // Only what a view depends on goes into its request, so that nothing else redraws it.
+  som.requestMap = (options, _relayout, _resized, last) => {
+    const { no_update } = window.dash_clientside;
+    if (!options) return [no_update, no_update];
+    const { nodes, ...request } = options;
+    const frame = document.getElementById("map-graph-frame");
+    if (options.view === "3d" || options.view === "planes") request.nodes = nodes;
+    if (options.view === "planes") request.viewport = { width: frame.clientWidth };
+    if (options.view === "names") {
+      const layout = plotOf("map-graph")?.layout;
+      const zoom = layout?.uirevision === "names" && _relayout && { x: [...layout.xaxis.range], y: [...layout.yaxis.range] };
+      const zoomed = zoom && Object.keys(_relayout).some((key) => key.includes("range"));
+      request.viewport = { width: frame.clientWidth, height: frame.clientHeight, ...(zoomed ? zoom : {}) };
+    }
+    return [JSON.stringify(request) === JSON.stringify(last) ? no_update : request, options.view];
+  };
+
+  som.drawMap = (base, outline) => {
+    if (!base) throw window.dash_clientside.PreventUpdate;
+    const frame = document.querySelector(".map-frame");
+    if (frame && !sizes.has(frame)) observer.observe(frame);
+    const layout = { ...structuredClone(base.layout), selections: [], selectionrevision: ++drawn };
+    if (outline && layout.dragmode === "lasso") layout.shapes.splice(-outline.length, outline.length, ...outline);
+    return [{ data: structuredClone(base.data), layout }, { height: layout.height ?? "100%" }];
+  };
+
+  som.actions.save = ({ graph, format }) => {
+    const plot = plotOf(graph);
+    const picture = { data: plot.data, layout: { ...plot.layout, paper_bgcolor: "#fff" } };
+    const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1 };
+    window.Plotly.downloadImage(picture, { format, filename: "som-map", ...size });
+  };
+}

@@ -1,0 +1,48 @@
+// Feed the row table from the server, a page at a time, and keep its download link on the same rows.
+{
+  const LISTING = ["run", "nodes", "ranking", "budget", "only", "scope"];
+
+  const arrangement = (api, { sortModel, filterModel }) => {
+    const nameOf = (field) => api.getColumnDef(field).context.column;
+    const filters = Object.entries(filterModel).map(([field, filter]) => ({
+      column: nameOf(field),
+      test: filter.type,
+      value: filter.filter,
+      upper: filter.filterTo,
+    }));
+    const sort = sortModel[0] && { sort: nameOf(sortModel[0].colId), descending: sortModel[0].sort === "desc" };
+    return sort || filters.length ? JSON.stringify({ ...sort, filters }) : "";
+  };
+
+  const linkDownload = (query) => document.getElementById("row-download")?.setAttribute("href", `/api/rows.csv?${query}`);
+
+  som.listRows = async (extra, view) => {
+    if (!view || !extra) return;
+    const listed = { ...Object.fromEntries(LISTING.map((name) => [name, view[name]])), ...extra };
+    const key = som.query(listed);
+    const api = await window.dash_ag_grid.getApiAsync("row-table").catch(() => null);
+    if (!api || api.isDestroyed() || api.getGridOption("datasource")?.key === key) return;
+    const getRows = async (request) => {
+      const query = som.query({ ...listed, arrangement: arrangement(api, request) });
+      linkDownload(query);
+      try {
+        const page = await som.ask(`/api/rows?${query}&start=${request.startRow}`);
+        if (!api.isDestroyed()) request.successCallback(page.rows, page.count);
+      } catch (error) {
+        request.failCallback();
+        som.complain(error);
+      }
+    };
+    api.setGridOption("datasource", { key, getRows });
+    if (extra.list === "cases") api.setGridOption("onCellFocused", openCase);
+  };
+
+  const openCase = ({ api, rowIndex }) => {
+    const row = api.getDisplayedRowAtIndex(rowIndex)?.data?.row;
+    if (row !== undefined) som.actions.option({ name: "case", value: String(row) });
+  };
+
+  som.refreshRows = () => {
+    if (document.querySelector(".cases")) window.dash_ag_grid.getApi("row-table")?.refreshInfiniteCache();
+  };
+}

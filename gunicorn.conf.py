@@ -1,0 +1,21 @@
+"""gunicorn reads this by itself when it starts in this folder. Options on its command line win."""
+
+import os
+import subprocess
+import sys
+from typing import Any
+
+bind = f"127.0.0.1:{os.environ.get('PORT') or 8050}"
+workers = 2
+threads = 8  # an upload or a download holds a thread, not a whole worker
+timeout = 120
+limit_request_line = 8190  # the address carries the selection
+
+
+def on_starting(server: Any) -> None:
+    """Compile the kernels once, in a process of its own: the master must stay safe to fork."""
+    subprocess.run([sys.executable, "-m", "som_core.runtime.warming"], check=True)
+
+
+def post_worker_init(worker: Any) -> None:
+    sys.modules["app"].warm_up()

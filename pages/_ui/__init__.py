@@ -1,0 +1,1 @@
+"""What the pages share: the shell, controls, the map area, the row table and the routes."""

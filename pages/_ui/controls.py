@@ -1,0 +1,102 @@
+"""Small building blocks, so that every control has a label and a line of help."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, get_args
+
+from dash import dcc, html
+from dash.development.base_component import stringify_id
+
+from som_core.errors import SettingError
+from som_core.figures.style import Figure, figure
+from som_core.tables.scaling import Scaling
+
+SCALINGS = dict(
+    zip(
+        get_args(Scaling),
+        ["Standard (z-score)", "Robust", "Min-max", "By column maximum", "By table maximum", "None"],
+        strict=True,
+    )
+)
+# By default Plotly's toolbar offers to send the chart to Plotly's cloud.
+GRAPH_CONFIG: Any = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False}
+
+
+def option(name: str) -> dict[str, str]:
+    """The id of a control whose value the address carries."""
+    return {"option": name}
+
+
+def field(label: str, control: Any, help_text: str, **more: Any) -> html.Div:
+    if isinstance(control, dcc.Input):
+        parts = [html.Label(label, htmlFor=stringify_id(control.id)), control]  # type: ignore[attr-defined]
+    else:  # a dropdown names itself by its value, so the label goes on a group around it
+        parts = [html.Span(label, className="label"), control]
+        more |= {"role": "group", "aria-label": label}
+    return html.Div([*parts, html.Small(help_text)], className="field", **more)
+
+
+def choices(titles: Mapping[Any, str] | Iterable[str]) -> list[Any]:
+    pairs = titles.items() if isinstance(titles, Mapping) else [(title, title) for title in titles]
+    return [{"label": title, "value": value} for value, title in pairs]
+
+
+def dropdown(name: Any, titles: Any, value: Any, empty: str | None = None, **more: Any) -> dcc.Dropdown:
+    """`empty` is what no value means; without it there is always one."""
+    options = choices(titles)
+    more = {"searchable": len(options) > 9, "maxHeight": 340, "clearable": empty is not None} | more
+    return dcc.Dropdown(options, value, id=name, placeholder=empty, **more)
+
+
+def switch(name: Any, titles: Any, value: Any) -> dcc.RadioItems:
+    """A row of buttons, one of them down."""
+    return dcc.RadioItems(choices(titles), value, id=name, inline=True, className="switch")
+
+
+def text_box(name: Any, value: Any = None, placeholder: str = "", **more: Any) -> dcc.Input:
+    """Numbers are typed as text too: a browser's number box turns a typing slip into an empty value."""
+    text = "" if value is None else str(value)
+    return dcc.Input(id=name, value=text, type="text", placeholder=placeholder, autoComplete="off", **more)
+
+
+def typed_number(text: Any, what: str, whole: bool = False) -> Any:
+    """None if the box is empty. A whole number may have thousands commas, and any other a decimal comma."""
+    text = str(text or "").strip()
+    try:
+        if whole:
+            return int(re.sub(r"[, ](?=\d{3}(?!\d))", "", text)) if text else None
+        return float(text.replace(",", ".")) if text else None
+    except ValueError:
+        raise SettingError(f"The {what} must be a {'whole ' * whole}number, not {text!r:.30}.") from None
+
+
+def action(title: str, name: str, /, style: str = "", **data: str) -> html.Button:
+    """A button that needs no server: assets/actions.js holds what it does."""
+    attributes: Any = {f"data-{key}": value for key, value in {"action": name, **data}.items()}
+    return html.Button(title, className=style, **attributes)
+
+
+def advanced(*children: Any, title: str = "Advanced", is_open: bool = False) -> html.Details:
+    return html.Details([html.Summary(title), html.Div(children, className="fields")], open=is_open)
+
+
+def graph(name: Any, shown: Figure | None = None, height: int | str = "100%", **config: Any) -> dcc.Graph:
+    blank = figure([], xaxis={"visible": False}, yaxis={"visible": False})
+    return dcc.Graph(
+        id=name,
+        figure=shown or blank,
+        config=GRAPH_CONFIG | config,
+        responsive=True,
+        style={"height": height},
+    )
+
+
+def note(*children: Any, kind: str = "") -> html.Div:
+    return html.Div(list(children), className=f"note {kind}")
+
+
+def plain_table(heads: Iterable[Any], rows: Iterable[Iterable[Any]], style: str = "") -> html.Table:
+    body = [html.Tr([html.Td(cell) for cell in row]) for row in rows]
+    return html.Table(
+        [html.Thead(html.Tr([html.Th(head) for head in heads])), html.Tbody(body)], className=f"plain {style}"
+    )

@@ -1,0 +1,67 @@
+"""The table of rows on a page. It asks `/api/rows` for one page at a time; see assets/rows.js."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dash import Input, clientside_callback, dcc, html
+from dash_ag_grid import AgGrid
+
+from .row_lists import PAGE_ROWS, Shown
+from .shell import script
+
+_NUMBER_TESTS = ["equals", "notEqual", "lessThan", "greaterThan", "inRange", "blank", "notBlank"]
+_TEXT_TESTS = ["contains", "equals", "notEqual", "blank", "notBlank"]
+
+
+def grid(name: str, columns: list[dict], options: Mapping[str, Any], **more: Any) -> AgGrid:
+    shared = {
+        "theme": {"function": "somGridTheme(themeQuartz)"},
+        "animateRows": False,
+        "enableCellTextSelection": True,
+    }
+    return AgGrid(
+        id=name, columnDefs=columns, dashGridOptions=shared | dict(options), style={"height": "100%"}, **more
+    )
+
+
+def column_definition(place: int, column: Shown) -> dict[str, Any]:
+    """Fields are numbered, since the grid reads a dot in a field's name as a path."""
+    return {
+        "field": f"c{place}",
+        "headerName": column.title,
+        "headerTooltip": column.title,
+        "cellDataType": False,
+        "width": column.width or min(max(8 * len(column.title) + 48, 80 if column.numeric else 120), 220),
+        **({"type": "rightAligned"} if column.numeric else {"tooltipField": f"c{place}"}),
+    }
+
+
+def row_table(columns: list[Shown], query: Mapping[str, str], **options: Any) -> html.Div:
+    """`query` is added to the address's own options to say which rows are listed."""
+    definitions = [
+        column_definition(place, column)
+        | {
+            "context": {"column": column.name},
+            "sortable": column.arrangeable,
+            "filter": column.arrangeable
+            and ("agNumberColumnFilter" if column.numeric else "agTextColumnFilter"),
+            "filterParams": {
+                "maxNumConditions": 1,
+                "filterOptions": _NUMBER_TESTS if column.numeric else _TEXT_TESTS,
+            },
+        }
+        for place, column in enumerate(columns)
+    ]
+    paging = {"cacheBlockSize": PAGE_ROWS, "maxBlocksInCache": 20, "suppressMultiSort": True}
+    table = grid("row-table", definitions, paging | options, rowModelType="infinite")
+    return html.Div([table, dcc.Store(id="row-query", data=dict(query))], className="row-table")
+
+
+def download_link(title: str = "Download CSV") -> html.A:
+    """Always the rows that the table lists, in its order."""
+    return html.A(title, id="row-download", className="button small", download="")
+
+
+clientside_callback(
+    script("listRows"), Input("row-query", "data", allow_optional=True), Input("view", "data")
+)

@@ -1,0 +1,176 @@
+"""The Map page: layers, names and component planes, with the selected rows beside them."""
+
+from typing import Any
+
+import numpy as np
+from dash import Input, Output, State, callback, clientside_callback, dcc, html, no_update
+
+from som_core.describe import cautions
+from som_core.figures.map import pins
+from som_core.figures.names import Viewport, names_in_3d, with_names
+from som_core.figures.planes import planes_figure
+from som_core.figures.style import INK, PALE, SELECTED, Figure
+from som_core.runtime.workspace import StoredRun
+from som_core.views.finding import find_rows, nearest_rows
+from som_core.views.maps import layer_choices, layer_for, map_of, node_names, planes_of
+from som_core.views.run import RunView
+from som_core.views.selection import selected_nodes
+
+from ._ui.controls import choices, dropdown, field, note, option, switch
+from ._ui.details_panel import details_panel
+from ._ui.map_area import map_area, wire_map
+from ._ui.memory import view_of
+from ._ui.page import Options, one_of, open_view, page, row_in
+from ._ui.shell import script
+
+_VIEWS = {"map": "Map", "names": "Names", "3d": "Names in 3D", "planes": "Component planes"}
+_MARKERS = {"markers": "Markers", "pies": "Pies", "none": "None"}
+_BORDERS = {"off": "Hide", "on": "Show"}
+_FEW_ITEMS = 60  # a table of this few named rows opens on their names
+_PLANE_CELLS = 400_000  # nodes times planes on one page of the gallery
+
+
+@page(needs="run")
+def layout(run: StoredRun, options: Options) -> html.Div:
+    view = view_of(run)
+    few = view.roles.id and len(view.table.frame) <= _FEW_ITEMS
+    views = switch(
+        option("view"),
+        _VIEWS,
+        one_of(options, "view", _VIEWS, "names" if few or view.roles.matrix else "map"),
+    )
+    warnings = [note(text, kind="warning") for text in cautions(view.model.plan, len(view.table.frame))]
+    return html.Div(
+        [
+            html.Aside([*_controls(view, options), *warnings], className="side"),
+            map_area("map-graph", views),
+            details_panel(view),
+            dcc.Store(id="map-request"),
+        ],
+        id="map-page",
+        className="three-columns",
+    )
+
+
+def _controls(view: RunView, options: Options) -> list:
+    classes = one_of(options, "classes", view.class_columns, view.label)
+    layers, columns = layer_choices(view, classes), list(view.roles.columns)
+    row = row_in(view, options.get("row"))
+    found = {} if row is None else {str(row): view.names([row])[0]}
+    pages = {str(n): f"{a + 1} to {b}" for n, (a, b) in enumerate(_plane_pages(view))}
+
+    def control(views: str, label: str, widget: Any, help_text: str) -> html.Div:
+        return field(label, widget, help_text, **{"data-views": views})
+
+    def menu(name: str, titles: Any, default: Any, empty: str | None = None) -> dcc.Dropdown:
+        return dropdown(option(name), titles, one_of(options, name, titles, default), empty)
+
+    def buttons(name: str, titles: dict) -> dcc.RadioItems:
+        return switch(option(name), titles, one_of(options, name, titles, next(iter(titles))))
+
+    search = dropdown(option("row"), found, next(iter(found), None), "ID or name", searchable=True)
+    planes = "One small map for each trained column, with related columns together. Click one to open it."
+    return [
+        control(
+            "map", "Colour by", menu("layer", layers, "u-matrix"), "On the U-matrix, dark ridges part groups."
+        ),
+        control(
+            "map",
+            "Classes",
+            menu("classes", view.class_columns, view.label, "None"),
+            "A column to mark on the nodes.",
+        ),
+        control("map", "Show classes as", buttons("markers", _MARKERS), "Larger means a larger share."),
+        control(
+            "names 3d",
+            "Names from",
+            menu("names", columns, view.roles.id or view.label, "Row number"),
+            "A blue number counts names that do not fit: click it, or zoom in.",
+        ),
+        control("map names", "Segment borders", buttons("borders", _BORDERS), "As on the Segments page."),
+        control("map names", "Find a row", search, "Shows it with the rows most like it."),
+        control("planes", "Columns", menu("planes", pages, "0"), planes),
+    ]
+
+
+def _plane_pages(view: RunView) -> list[tuple[int, int]]:
+    total, each = len(view.model.encoder.codings), min(max(_PLANE_CELLS // view.grid.size, 4), 120)
+    return [(start, min(start + each, total)) for start in range(0, total, each)]
+
+
+@callback(Output("map-graph-base", "data"), Input("map-request", "data"), prevent_initial_call=True)
+def draw(request: dict) -> Figure:
+    view, shown = open_view(request), request["view"]
+    grid, viewport = view.grid, Viewport(**request.get("viewport", {}))
+    chosen = selected_nodes(request.get("nodes"), grid.size)
+    over = {
+        "segments": view.model.segments.of_node if request.get("borders") == "on" else None,
+        "traces": _found_row(view, row_in(view, request.get("row"))),
+    }
+    if shown == "planes":
+        first, last = _plane_pages(view)[int(request["planes"])]
+        figure = planes_figure(grid, planes_of(view)[first:last], viewport.width, chosen)
+    elif shown == "map":
+        figure = map_of(
+            view, layer_for(view, request["layer"]), request.get("classes"), request["markers"], **over
+        )
+    else:
+        names, floor = (
+            node_names(view, one_of(request, "names", view.roles.columns)),
+            layer_for(view, "u-matrix", PALE),
+        )
+        if shown == "3d":
+            figure = names_in_3d(grid, names, floor, chosen)
+        else:
+            figure = with_names(map_of(view, floor, view.label, **over), grid, names, viewport)
+    # Keeps the user's zoom while the layer changes. The gallery's ranges are its own.
+    figure["layout"]["uirevision"] = None if shown == "planes" else shown
+    return figure
+
+
+def _found_row(view: RunView, row: int | None) -> list[dict]:
+    if row is None or view.placement.nodes[row] < 0:
+        return []
+    near = view.placement.nodes[list(nearest_rows(view, row))]
+    return [
+        pins(view.grid, np.unique(near), "rows most like it", INK, "circle", 13),
+        pins(view.grid, view.placement.nodes[[row]], view.names([row])[0], SELECTED, "star", 22),
+    ]
+
+
+@callback(
+    Output(option("layer"), "options"),
+    Output(option("layer"), "value"),
+    Input(option("classes"), "value"),
+    State("view", "data"),
+    prevent_initial_call=True,
+)
+def offer_rates(classes: str | None, options: dict) -> tuple:
+    view = open_view(options)
+    layers = layer_choices(view, classes if classes in view.class_columns else None)
+    return choices(layers), no_update if options["layer"] in layers else "u-matrix"
+
+
+@callback(
+    Output(option("row"), "options"),
+    Input(option("row"), "search_value"),
+    State("view", "data"),
+    prevent_initial_call=True,
+)
+def search(text: str | None, options: dict) -> Any:
+    if not text:
+        return no_update
+    found = find_rows(open_view(options), text)
+    return [{"label": name, "value": str(row), "search": text} for row, name in found.items()]
+
+
+wire_map("map-graph")
+clientside_callback(
+    script("requestMap"),
+    Output("map-request", "data"),
+    Output("map-page", "data-view"),
+    Input("view", "data"),
+    Input("map-graph", "relayoutData"),
+    Input("resized", "data"),
+    State("map-request", "data"),
+)

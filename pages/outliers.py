@@ -1,0 +1,182 @@
+"""The Outliers page: the U-matrix with the suspect nodes outlined, and the ranked list of unusual rows."""
+
+import numpy as np
+from dash import Input, Output, State, callback, clientside_callback, dcc, html, no_update
+from dash.exceptions import PreventUpdate
+
+from som_core.figures.map import pins
+from som_core.figures.markers import legend_entry
+from som_core.figures.outliers import score_histogram
+from som_core.figures.style import SELECTED, SUSPECT
+from som_core.figures.tiles import outline
+from som_core.runtime.workspace import StoredRun
+from som_core.stability import SCALINGS, SEEDS
+from som_core.views.case_details import groups_among, heaviest_excess
+from som_core.views.cases import RANKINGS, listed_cases, ranked_rows, ranking_values
+from som_core.views.maps import layer_for, map_of
+from som_core.views.run import RunView
+from som_core.views.selection import selected_nodes
+from som_core.wording import count
+
+from ._ui.access import workspace
+from ._ui.case_panel import case_details, open_case
+from ._ui.controls import action, dropdown, field, graph, note, option, switch, text_box
+from ._ui.evidence_panel import evidence_panel
+from ._ui.map_area import map_area, wire_map
+from ._ui.memory import view_of
+from ._ui.page import Options, one_of, open_view, page
+from ._ui.row_lists import shown_columns, triage_of
+from ._ui.row_table import download_link, row_table
+from ._ui.shell import script, start
+
+_SCOPES = {"top": "Most unusual", "selected": "On selected nodes"}
+
+
+@page(needs="run")
+def layout(run: StoredRun, options: Options) -> html.Div:
+    view = view_of(run)
+    scope = switch(option("scope"), _SCOPES, triage_of(options).scope)
+    panel = [
+        html.Div([html.H2(id="cases-title"), download_link()], className="toolbar"),
+        html.Div(id="case-notes"),
+        row_table(shown_columns(view, cases=True), {"list": "cases"}),
+        html.Div(id="case", className="lower"),
+        dcc.Input(id=option("case"), type="hidden", value=options.get("case", ""), style={"display": "none"}),
+    ]
+    return html.Div(
+        [
+            html.Aside(_controls(view, options), className="side"),
+            map_area("outlier-graph", scope, below=html.Div(id="evidence", className="evidence")),
+            html.Aside(panel, className="panel cases"),
+        ],
+        className="three-columns wide-panel",
+    )
+
+
+def _controls(view: RunView, options: Options) -> list:
+    triage = triage_of(options)
+    budget = text_box(option("budget"), triage.budget, "5%", debounce=True)
+    controls = [
+        field(
+            "Rank by", dropdown(option("ranking"), RANKINGS, triage.ranking), "Unusual is no proof of fraud."
+        ),
+        field("Budget", budget, "How many to list: 50, or 5%. Or click a bar of the scores."),
+        graph("score-histogram", height=96),
+    ]
+    if view.label:
+        levels = view.classes(view.label).levels
+        only = dropdown(option("only"), levels, triage.only, "Any")
+        fraud = dropdown(option("fraud"), levels, one_of(options, "fraud", levels), "None")
+        controls += [
+            field(f"Only rows with {view.label}", only, "Such as the approved ones."),
+            field(
+                "Known fraud",
+                fraud,
+                f"If a value of {view.label} means it, see how well the ranking finds it.",
+            ),
+        ]
+    check = html.Button("Check stability", id="check-outliers")
+    help_text = (
+        f"Refits with {SEEDS} seeds and {len(SCALINGS)} scalings, and counts how often each row is flagged."
+    )
+    return [*controls, field("Stability", check, help_text)]
+
+
+@callback(
+    Output("outlier-graph-base", "data"),
+    Output("score-histogram", "figure"),
+    Output("cases-title", "children"),
+    Output("case-notes", "children"),
+    Output("case", "children"),
+    Input("view", "data"),
+    Input("job-done", "data"),
+)
+def show_cases(options: dict | None, _job: str) -> tuple:
+    if not options:
+        raise PreventUpdate
+    run = workspace().run(options["run"])
+    view, triage = view_of(run), triage_of(options)
+    chosen = selected_nodes(options.get("nodes"), view.grid.size)
+    cases, top = listed_cases(view, triage, chosen), listed_cases(view, triage, np.zeros_like(chosen))
+    row = open_case(view, cases, options)
+    if triage.scope == "top":
+        title = f"The {len(cases):,} most unusual rows" if len(cases) != 1 else "The most unusual row"
+    else:
+        title = (
+            f"{count(len(cases), 'row')} on the selected nodes"
+            if chosen.any()
+            else "Click nodes to pick them"
+        )
+    ranked = ranking_values(view, triage.ranking)[ranked_rows(view, triage)]
+    histogram = score_histogram(ranked, len(top)) if len(top) else no_update
+    return (
+        _map(view, top, row),
+        histogram,
+        title,
+        _notes(view, cases),
+        case_details(run, view, triage, cases, row),
+    )
+
+
+def _map(view: RunView, top: np.ndarray, row: int | None) -> dict:
+    nodes, suspect = view.placement.nodes, np.zeros(view.grid.size, bool)
+    suspect[nodes[top]] = True
+    key = [
+        legend_entry(
+            "holds unusual rows", SUSPECT, "hexagon-open" if view.grid.hexagonal else "square-open", 13
+        )
+    ]
+    if row is not None:
+        key.append(pins(view.grid, nodes[[row]], view.names([row])[0], SELECTED, "star", 20))
+    shapes = outline(view.grid, suspect, SUSPECT)
+    figure = map_of(view, layer_for(view, "u-matrix"), view.label, "markers", shapes=shapes, traces=key)
+    figure["layout"]["uirevision"] = "cases"
+    return figure
+
+
+def _notes(view: RunView, cases: np.ndarray) -> list:
+    groups, notes = groups_among(view, cases), []
+    links = [
+        action(
+            f"Group {n} ({(groups == n).sum()} rows)",
+            "option",
+            "link",
+            name="case",
+            value=str(cases[groups == n][0]),
+        )
+        for n in range(1, min(groups.max(initial=0), 4) + 1)
+    ]
+    if links:
+        notes.append(note("Unusual in the same way:", *links))
+    if excess := heaviest_excess(view, cases):
+        notes.append(note(excess.sentence, kind="warning"))
+    return notes
+
+
+@callback(
+    Output("evidence", "children"),
+    Input(option("fraud"), "value", allow_optional=True),
+    Input(option("ranking"), "value"),
+    Input(option("budget"), "value"),
+    State("place", "data"),
+)
+def show_evidence(fraud: str | None, ranking: str, budget: str, place: dict) -> list | None:
+    triage = triage_of({"ranking": ranking, "budget": budget})
+    return evidence_panel(open_view(place["ids"]), triage, fraud) if fraud else None
+
+
+@callback(Input("check-outliers", "n_clicks"), State("place", "data"), prevent_initial_call=True)
+def check_stability(_clicks: int, place: dict) -> None:
+    start(workspace().check(place["ids"]["run"], "outliers"))
+
+
+wire_map("outlier-graph")
+clientside_callback(
+    script("clickedValue"),
+    Output(option("budget"), "value"),
+    Input("score-histogram", "clickData"),
+    prevent_initial_call=True,
+)
+clientside_callback(
+    script("refreshRows"), Input("job-done", "data"), Input("reviewed", "data"), prevent_initial_call=True
+)

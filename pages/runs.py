@@ -1,0 +1,84 @@
+"""The Runs page: the workspace's tables and runs, to open, rename, reuse, download or delete."""
+
+from dash import ALL, Input, callback, ctx, dcc, html, set_props
+
+from som_core.describe import describe_grid, describe_training
+from som_core.runtime import store
+from som_core.runtime.workspace import StoredRun, StoredTable
+from som_core.wording import count, number
+
+from ._ui.access import workspace
+from ._ui.controls import field, plain_table, text_box
+from ._ui.memory import cache
+from ._ui.page import Options, page
+
+_HEADS = ["Run", "Map", "Training", "Quantization error", "Topographic error", "Time", ""]
+
+
+@page(needs="table")
+def layout(_table: StoredTable, options: Options) -> html.Div:
+    return html.Div(
+        [html.H1("Your tables and runs"), *map(_section, workspace().tables())], className="sheet scrolling"
+    )
+
+
+def _section(stored: StoredTable) -> html.Section:
+    info, runs = stored.table.info, workspace().runs(stored.id)
+    heading = [
+        html.H2(dcc.Link(stored.name, href=f"/?table={stored.id}")),
+        html.Span(f"{count(info.rows, 'row')} × {count(len(info.columns), 'column')}", className="muted"),
+        _delete(
+            "table", stored.id, f"Delete {stored.name}, with its {count(len(runs), 'run')} and its reviews?"
+        ),
+    ]
+    first = html.P(dcc.Link("Train its first map", href=f"/train?table={stored.id}"))
+    body = plain_table(_HEADS, map(_line, runs), "runs") if runs else first
+    return html.Section([html.Div(heading, className="heading"), body], className="runs-of")
+
+
+def _line(run: StoredRun) -> list:
+    model = store.get_model(run.id)
+    buttons = [
+        dcc.Link("Open", href=f"/map?run={run.id}", className="button small"),
+        html.Button("Reuse settings", id={"reuse": run.id}, className="small"),
+        html.A("Model file", href=f"/api/model.som?run={run.id}", download="", className="button small"),
+        _delete("run", run.id, f"Delete {run.name}?"),
+    ]
+    return [
+        field("Name", text_box({"run-name": run.id}, run.name, debounce=True, maxLength=100), ""),
+        describe_grid(model.plan),
+        describe_training(model.plan),
+        number(model.quality.quantization_error, 3),
+        f"{model.quality.topographic_error:.1%}",
+        f"{run.seconds:.1f} s",
+        html.Div(buttons, className="buttons"),
+    ]
+
+
+def _delete(kind: str, subject: str, question: str) -> html.Div:
+    button = html.Button(f"Delete {kind}", className="quiet small")
+    return html.Div(dcc.ConfirmDialogProvider(button, id={"delete": kind, "id": subject}, message=question))
+
+
+@callback(Input({"run-name": ALL}, "value"), prevent_initial_call=True)
+def rename(_names: list) -> None:
+    for changed, subject in zip(ctx.triggered, ctx.triggered_prop_ids.values(), strict=False):
+        workspace().rename_run(subject["run-name"], changed["value"] or "")
+
+
+@callback(Input({"reuse": ALL}, "n_clicks"), prevent_initial_call=True)
+def reuse(clicks: list) -> None:
+    if any(clicks):
+        own = workspace()
+        run = own.run(ctx.triggered_id["reuse"])
+        own.choose(run.table_id, **dict(store.get_model(run.id).recipe.replace(subset=None)))
+        set_props("address", {"href": f"/train?table={run.table_id}"})
+
+
+@callback(Input({"delete": ALL, "id": ALL}, "submit_n_clicks"), prevent_initial_call=True)
+def delete(clicks: list) -> None:
+    if any(clicks):
+        own, subject = workspace(), ctx.triggered_id
+        (own.delete_table if subject["delete"] == "table" else own.delete_run)(subject["id"])
+        cache.clear()  # it holds views of what was deleted
+        set_props("address", {"href": f"/runs?deleted={subject['id']}"})

@@ -1,0 +1,126 @@
+"""The labelled node scatter, flat and in 3D."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from som_core.figures.layers import Layer
+from som_core.figures.map import MARGIN
+from som_core.figures.name_layout import Stack, place_names
+from som_core.figures.style import ACCENT, FAINT, GREY, INK, SELECTED, Figure, figure, plain
+from som_core.figures.tiles import extent
+from som_core.maps.grid import Grid
+from som_core.wording import shortened
+
+_MOST_IN_3D = 300
+_LONGEST = 24  # characters
+
+
+class NodeNames(NamedTuple):
+    first: list[str]
+    total: int
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """The figure's size in pixels, and the part of the map in view if it is zoomed."""
+
+    width: float = 700
+    height: float = 640
+    x: Sequence[float] | None = None
+    y: Sequence[float] | None = None
+
+
+def with_names(base: Figure, grid: Grid, names: Mapping[int, NodeNames], view: Viewport) -> Figure:
+    """Add to a map as many names as fit in the viewport, and counts for the rest."""
+    whole = np.array(extent(grid))
+    seen = np.sort([view.x, view.y], axis=1) if view.x and view.y else whole
+    pixels = np.array([view.width - MARGIN["l"] - MARGIN["r"], view.height - MARGIN["t"] - MARGIN["b"]]).clip(
+        50
+    )
+    spacing = (pixels / np.ptp(seen, axis=1).clip(1e-3)).min()
+    # Names stay on the tiles, whose pale colours they are chosen for.
+    low = np.maximum(seen.mean(axis=1) - pixels / spacing / 2, whole[:, 0])
+    size = ((np.minimum(seen.mean(axis=1) + pixels / spacing / 2, whole[:, 1]) - low) * spacing).clip(0)
+    places = (grid.positions - low) * spacing
+    visible = ((places >= 0) & (places <= size)).all(axis=1)
+    stacks = [
+        Stack(places[node, 0], places[node, 1], [shortened(name, _LONGEST) for name in first], total)
+        for node, (first, total) in names.items()
+        if visible[node]
+    ]
+    blocks, font = place_names(stacks, size[0], size[1], spacing)
+    texts: dict[bool, list] = {True: [], False: []}
+    leaders = []
+    for block in blocks:
+        for line, text in enumerate(block.lines):
+            texts[line < block.named].append((block.x, block.line_y(line, font), text))
+        if max(abs(block.x - block.stack.x), abs(block.y - block.stack.y)) > 0.4 * spacing:
+            leaders += [(block.stack.x, block.stack.y, ""), (block.x, block.y, ""), (np.nan, np.nan, "")]
+
+    def trace(name: str, points: list, **style: object) -> dict:
+        x, y = (np.array([point[:2] for point in points]).reshape(-1, 2) / spacing + low).T
+        text = [plain(point[2]) for point in points]
+        quiet = {"type": "scatter", "hoverinfo": "skip", "showlegend": False}
+        return {**quiet, "name": name, "x": x.tolist(), "y": y.tolist(), "text": text, **style}
+
+    data = [
+        *base["data"],
+        trace("leaders", leaders, mode="lines", line={"color": FAINT, "width": 1.5}),
+        trace("names", texts[True], mode="text", textfont={"size": font, "color": INK}),
+        trace("counts", texts[False], mode="text", textfont={"size": font, "color": ACCENT}),
+    ]
+    # A legend that pushed the margins would change the scale that the names were placed for.
+    return {"data": data, "layout": base["layout"] | {"margin": MARGIN | {"autoexpand": False}}}
+
+
+def names_in_3d(grid: Grid, names: Mapping[int, NodeNames], floor: Layer, selected: np.ndarray) -> Figure:
+    """Names that share a node stand on one another. The first trace has one point a node, to click on."""
+    height = max(2, _MOST_IN_3D // max(len(names), 1))
+    points, stems = [], []
+    for node, (first, total) in sorted(names.items(), key=lambda item: -item[1].total)[:_MOST_IN_3D]:
+        shown = first if total == len(first) <= height else first[: height - 1]
+        lines = [*shown, *[f"+{total - len(shown):,} more"] * (total > len(shown))]
+        x, y = grid.positions[node].tolist()
+        points += [(x, y, level + 1, plain(text, _LONGEST), node) for level, text in enumerate(lines)]
+        stems += [(x, y, 0), (x, y, len(lines)), (None, None, None)]
+
+    def trace(places: Sequence[Sequence], **style: object) -> dict:
+        x, y, z = ([place[side] for place in places] for side in range(3))
+        return {"type": "scatter3d", "x": x, "y": y, "z": z, "showlegend": False, **style}
+
+    colours = np.where(selected, SELECTED, GREY).tolist()
+    data = [
+        trace(
+            [(x, y, 0) for x, y in grid.positions.tolist()],
+            mode="markers",
+            marker={"size": 3, "color": colours},
+            text=[plain(f"{floor.title}: {floor.text(node)}") for node in range(grid.size)],
+            hoverinfo="text",
+        ),
+        trace(stems, mode="lines", line={"color": GREY, "width": 2}, hoverinfo="skip"),
+        trace(
+            points,
+            name="names",
+            mode="markers+text",
+            text=[point[3] for point in points],
+            customdata=[point[4] for point in points],
+            textposition="middle right",
+            marker={"size": 3.5, "color": [SELECTED if selected[point[4]] else ACCENT for point in points]},
+            hoverinfo="text",
+        ),
+    ]
+    across, down = extent(grid)
+    longer = max(np.ptp(across), np.ptp(down))
+    bare = {"showticklabels": False, "showspikes": False, "zeroline": False, "gridcolor": "#dde4ee"}
+    scene = {
+        "xaxis": bare | {"title": {"text": ""}, "range": [across[0], across[1] + 0.1 * longer]},
+        "yaxis": bare | {"title": {"text": ""}, "range": down[::-1]},
+        "zaxis": {"visible": False},
+        "aspectratio": {"x": 1.25 * np.ptp(across) / longer, "y": 1.25 * np.ptp(down) / longer, "z": 0.45},
+        "camera": {"eye": {"x": 0.3, "y": -1.55, "z": 1.2}},
+        "bgcolor": "#fbfcfe",
+    }
+    return figure(data, scene=scene, margin={"l": 0, "r": 0, "t": 0, "b": 0})

@@ -1,0 +1,1 @@
+"""What the dashboard keeps between requests: the catalogue, the file store, and the bodies of its jobs."""
