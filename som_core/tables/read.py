@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from som_core.errors import TableError
-from som_core.settings import Settings
 from som_core.tables import limits
 from som_core.tables.assemble import assemble
 from som_core.tables.grid import Grid
@@ -43,7 +42,7 @@ def read_table(
 
 def _read_file(path: Path, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
     start = _first_bytes(path)
-    limits.check_file_size(path.stat().st_size, Settings())
+    limits.check_file_size(path.stat().st_size)
     if start.startswith(parquet.SIGNATURE):
         refuse_unused(options, ("separator", "header_row", "encoding", "sheet"), "a Parquet file")
         return parquet.read_parquet(path, options)

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from som_core.settings import Settings
 from som_core.tables import limits
 from som_core.tables.grid import Cells, Grid
 from som_core.tables.options import ReadOptions
@@ -15,9 +14,7 @@ _DTYPES = {"boolean": "boolean", "floating": "Float64", "mixed-integer-float": "
 
 def read_frame(frame: pd.DataFrame, options: ReadOptions, source: str = "DataFrame") -> Grid:
     """Every row and column is kept. An index that is more than row positions comes first, as IDs."""
-    settings = Settings()
-    limits.check_rows(len(frame), settings)
-    limits.check_columns(frame.shape[1], settings)
+    limits.check_shape(*frame.shape)
     names = [_name(label) for label in frame.columns]
     index = _meaningful_index(frame, names) if names else []
     columns = [*(level for _, level in index), *(column for _, column in frame.items())]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from statistics import median_low
 
 from som_core.errors import SettingError, TableError
-from som_core.settings import Settings
 from som_core.tables import limits
 from som_core.tables.options import ReadOptions
 from som_core.tables.sources.dialect import Dialect, open_quote_error
@@ -35,8 +34,8 @@ def find_layout(lines: Sequence[str], options: ReadOptions) -> Layout:
     starts, rows = _rows(lines, dialect, skipped)
     if not any(map(filled, rows[skipped:])):
         raise TableError("The file holds no values" + (" from the header row on." if skipped else "."))
-    limits.check_columns(median_low(map(filled, rows)), Settings())  # at once; exactly only when trimmed
-    header = find_header(rows, None if options.header_row is None else options.header_row - 1)
+    limits.check_shape(columns=median_low(map(filled, rows)))  # at once; exactly only when trimmed
+    header = find_header(rows, options.header_row)
     header_line = 0 if header.index is None else starts[header.index] + 1
     # With commas and no quotes, one column of decimal commas would look just like row names.
     is_trusted = dialect.separator != "," or '"' in lines[header_line - 1] or options.header_row is not None

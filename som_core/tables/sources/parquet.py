@@ -6,7 +6,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from som_core.errors import TableError
-from som_core.settings import Settings
 from som_core.tables import limits
 from som_core.tables.grid import Grid
 from som_core.tables.options import ReadOptions
@@ -17,28 +16,27 @@ SIGNATURE = b"PAR1\x15"  # with the first byte of a page header, since a column 
 
 def read_parquet(path: Path, options: ReadOptions) -> Grid:
     try:
-        stored = _read_within_limits(path, Settings())
+        stored = _read_within_limits(path)
         frame = stored.to_pandas(types_mapper=nullable_integer, date_as_object=False, split_blocks=True)
     except (pa.ArrowException, OSError):
         raise TableError("The Parquet file is damaged or incomplete.") from None
     return read_frame(frame, options, "Parquet")
 
 
-def _read_within_limits(path: Path, settings: Settings) -> pa.Table:
+def _read_within_limits(path: Path) -> pa.Table:
     import pyarrow.parquet as pq  # slow to import, and seldom needed
 
     metadata = pq.read_metadata(path)
-    limits.check_rows(metadata.num_rows, settings)
-    limits.check_columns(metadata.num_columns, settings)
+    limits.check_shape(metadata.num_rows, metadata.num_columns)
     pages = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
     size = 8 * metadata.num_rows * metadata.num_columns
-    limits.check_expanded_size(max(pages, size), settings)
+    limits.check_expanded_size(max(pages, size))
     # Text stays packed in dictionaries until it is known to fit.
     texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
     with pq.ParquetFile(path, read_dictionary=[name for name in texts if ".list." not in name]) as file:
         stored = file.read()
     chunks = (chunk for column in stored.columns for chunk in column.chunks)
-    limits.check_expanded_size(size + sum(map(_text_size, chunks)), settings)
+    limits.check_expanded_size(size + sum(map(_text_size, chunks)))
     return stored
 
 

@@ -10,7 +10,6 @@ from typing import TextIO
 import pyarrow as pa
 
 from som_core.errors import TableError
-from som_core.settings import Settings
 from som_core.tables import bare, formulas, limits, numerals
 from som_core.tables.grid import Cells, Grid
 from som_core.tables.options import SEPARATOR_NAMES, ReadOptions
@@ -24,7 +23,7 @@ from som_core.tables.sources.margins import trimmed_grid
 from som_core.tables.sources.pattern import is_comment
 from som_core.tables.workers import in_order
 
-BLOCK_CHARACTERS = 1 << 21
+BLOCK_CHARACTERS = 1 << 22
 BLOCK_CHARACTERS_PER_COLUMN = 1 << 13  # each column of each block has a fixed cost
 MOST_TOP_LINES = 100_000
 _OTHER_FORMAT = re.compile(r'\s*(%PDF|<[?!]|<html|<table|\[?\s*\{\s*"|\{\\rtf)', re.IGNORECASE)
@@ -102,7 +101,7 @@ def _bare_columns(layout: Layout, options: ReadOptions) -> dict[int, str]:
 
 
 def _gather(run: _Pass, progress: Callable[[float], None]) -> tuple[Body, list[blocks.LongRow]]:
-    settings, layout, size = Settings(), run.layout, run.path.stat().st_size
+    layout, size = run.layout, run.path.stat().st_size
     gatherer, long_rows = Gatherer(layout.width), []
     line, characters = layout.lines_above + 1, 0
     with _opened(run.path, run.encoding) as stream:
@@ -115,7 +114,7 @@ def _gather(run: _Pass, progress: Callable[[float], None]) -> tuple[Body, list[b
                 raise open_quote_error(line + split.open_quote)
             characters += split.characters
             gatherer.add(body, share := min(characters / size, 1))
-            limits.check_rows(gatherer.rows - FOOTER_ROWS, settings)
+            limits.check_shape(rows=gatherer.rows - FOOTER_ROWS)
             long_rows += [(line + offset, cells) for offset, cells in split.long_rows]
             line += split.lines
             progress(share)

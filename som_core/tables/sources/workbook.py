@@ -19,7 +19,6 @@ from python_calamine import (
 )
 
 from som_core.errors import SettingError, TableError
-from som_core.settings import Settings
 from som_core.tables import limits
 from som_core.tables.grid import Grid
 from som_core.tables.levels import number_text
@@ -38,7 +37,7 @@ _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 def read_workbook(path: Path, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
     try:
-        _check_expansion(path, Settings())
+        _check_expansion(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             sheet = _chosen_sheet(book, names, options.sheet)
@@ -57,13 +56,13 @@ def read_workbook(path: Path, options: ReadOptions, progress: Callable[[float], 
     )
 
 
-def _check_expansion(path: Path, settings: Settings) -> None:
+def _check_expansion(path: Path) -> None:
     if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:
-        limits.check_expanded_size(sum(member.file_size for member in archive.infolist()), settings)
+        limits.check_expanded_size(sum(member.file_size for member in archive.infolist()))
         for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-            limits.check_expanded_size(BYTES_PER_CELL * _area(archive, name), settings)
+            limits.check_expanded_size(BYTES_PER_CELL * _area(archive, name))
 
 
 def _area(archive: zipfile.ZipFile, name: str) -> int:
@@ -111,9 +110,7 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, progress: Callable[[
     if (options.header_row or 0) > len(rows):
         raise SettingError(f"The header row must be within the sheet's {len(rows):,} rows.")
     top = rows[: max(options.header_row or 0, sheet.start[0] if sheet.start else 0) + TOP_ROWS]
-    header = find_header(
-        top if any(map(filled, top)) else rows, None if options.header_row is None else options.header_row - 1
-    )
+    header = find_header(top if any(map(filled, top)) else rows, options.header_row)
     body = without_filler(from_rows(rows[header.data_from :], len(rows[0])), header.names)
     line = 0 if header.index is None else header.index + 1
     source = f"Sheet {quote(sheet.name)}, " + (f"header in row {line}" if line else "no header")
