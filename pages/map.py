@@ -103,7 +103,7 @@ def draw(request: dict) -> Figure:
     view, shown = open_view(request), request["view"]
     grid, viewport = view.grid, Viewport(**request.get("viewport", {}))
     chosen = selected_nodes(request.get("nodes"), grid.size)
-    over = {
+    over: dict[str, Any] = {
         "segments": view.model.segments.of_node if request.get("borders") == "on" else None,
         "traces": _found_row(view, row_in(view, request.get("row"))),
     }

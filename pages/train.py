@@ -11,7 +11,7 @@ from som_core.errors import SomError
 from som_core.figures.curves import error_curve
 from som_core.maps.options import MapOptions
 from som_core.maps.plan import Plan, plan_for
-from som_core.pipeline import preview_survey
+from som_core.pipeline import options_for, preview_survey
 from som_core.recipe import PRESETS, Recipe, roles_for
 from som_core.runtime.workspace import StoredTable
 from som_core.wording import count, number
@@ -166,7 +166,7 @@ def _plan(stored: StoredTable, recipe: Recipe) -> Plan:
     survey = remember(
         stored.id, ("survey", data.model_dump_json()), lambda: preview_survey(stored.table, data)
     )
-    return plan_for(recipe.map, survey)
+    return plan_for(options_for(recipe.map, roles_for(recipe, stored.table.info), survey), survey)
 
 
 def _hints(plan: Plan) -> dict[str, str]:
@@ -181,7 +181,7 @@ def _hints(plan: Plan) -> dict[str, str]:
 def _summary(stored: StoredTable, recipe: Recipe, plan: Plan) -> list:
     info = stored.table.info
     columns = count(len(roles_for(recipe, info).named("feature")), "column")
-    why = " Batch training is faster at this size; typing a learning rate or iterations switches to online."
+    why = " Batch training suits this table; typing a learning rate or iterations switches to online."
     automatic_batch = plan.algorithm == "batch" and not recipe.map.wants_batch
     return [
         html.H2(f"A {describe_grid(plan)} map of {count(info.rows, 'row')} and {columns}"),

@@ -4,6 +4,7 @@ import hashlib
 import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ from som_core.tables.read import read_table
 from som_core.tables.subset import take_rows
 from som_core.tables.table import Table
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 EXPLAINED_SHARE = 0.05
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from som_core.analysis.matrix import dissimilarities, matrix_options, mds_start
 from som_core.analysis.naming import segment_names
 from som_core.analysis.outliers import fit_outliers
 from som_core.analysis.quality import measure_quality
@@ -14,6 +16,8 @@ from som_core.analysis.segments import fit_segmenter
 from som_core.analysis.summaries import summarize
 from som_core.analysis.trained import TrainedMap
 from som_core.maps.estimator import SOM
+from som_core.maps.options import MapOptions
+from som_core.maps.plan import plan_for
 from som_core.maps.quality import quantization_error
 from som_core.maps.sampling import sample_of
 from som_core.maps.survey import SURVEYED_ROWS, Survey, survey_of
@@ -46,7 +50,9 @@ def chosen_rows(table: Table, recipe: Recipe) -> Table:
 def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Result:
     table, roles, encoder = _prepare(table, recipe)
     rows = encoder.encode(table)
-    som = SOM(**dict(recipe.map)).fit(rows, progress=_watcher(rows, progress) if progress else None)
+    som = SOM(**_som_arguments(table, recipe.map, roles, rows)).fit(
+        rows, progress=_watcher(rows, progress) if progress else None
+    )
     grid = som.plan_.grid
     trained = TrainedMap(encoder, grid, som.weights_.reshape(grid.size, -1), rows, som.labels_)
     outliers, segmenter = fit_outliers(trained), fit_segmenter(trained)
@@ -76,6 +82,24 @@ def preview_survey(table: Table, recipe: Recipe) -> Survey:
     table, _, encoder = _prepare(table, recipe)
     surveyed = take_rows(table, sample_of(len(table.frame), SURVEYED_ROWS))
     return replace(survey_of(encoder.encode(surveyed)), rows=len(table.frame))
+
+
+def options_for(options: MapOptions, roles: Roles, survey: Survey) -> MapOptions:
+    """A matrix has automatic values of its own."""
+    return matrix_options(options, plan_for(options, survey).grid) if roles.matrix else options
+
+
+def _som_arguments(table: Table, options: MapOptions, roles: Roles, rows: np.ndarray) -> dict[str, Any]:
+    if not roles.matrix:
+        return dict(options)
+    survey = survey_of(rows)
+    options = options_for(options, roles, survey)
+    if options.init != "pca":
+        return dict(options)
+    plan = plan_for(options, survey)
+    return dict(options) | {
+        "init": mds_start(dissimilarities(table, roles.matrix), rows, plan.grid, plan.sigma)
+    }
 
 
 def _prepare(table: Table, recipe: Recipe) -> tuple[Table, Roles, Encoder]:

@@ -93,8 +93,8 @@ class Roles:
 
     @property
     def id(self) -> str | None:
-        """The column that names a row."""
-        return next(iter(self.named("id")), None)
+        """The column that names a row. Words do that better than numbers."""
+        return min(self.named("id"), key=lambda name: self.columns[name].kind == "number", default=None)
 
     def features(self) -> dict[str, ColumnChoice]:
         if not self.named("feature"):

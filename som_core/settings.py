@@ -13,7 +13,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SOM_", env_ignore_empty=True, frozen=True)
 
     data_dir: Path = user_data_path("som-explorer", appauthor=False)
-    port: int = Field(8050, validation_alias="PORT")
+    port: int = Field(default=8050, validation_alias="PORT")
     threads: PositiveInt | None = None
     max_jobs: PositiveInt = 2
 

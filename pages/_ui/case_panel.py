@@ -1,6 +1,7 @@
 """One unusual row: why it is unusual, what ordinary rows like it hold, and the reviewer's verdict."""
 
 import time
+from typing import Any
 
 import numpy as np
 from dash import Input, State, callback, dcc, html, set_props
@@ -100,7 +101,7 @@ def _review_form(run: StoredRun, view: RunView, row: int) -> html.Div:
     State("review-row", "data"),
     prevent_initial_call=True,
 )
-def keep_review(verdict: str, text: str, subject: dict) -> None:
+def keep_review(verdict: Any, text: str, subject: dict) -> None:
     own = workspace()
     run = own.run(subject["run"])
     view = view_of(run)

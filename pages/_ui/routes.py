@@ -102,7 +102,7 @@ def _attachment(response: Response, run: StoredRun, ending: str) -> Response:
 @blueprint.app_errorhandler(SomError)
 @blueprint.errorhandler(OSError)
 def refuse(error: Exception) -> ResponseReturnValue:
-    statuses = {NotFoundError: 404, LimitError: 413}
+    statuses: dict[type, int] = {NotFoundError: 404, LimitError: 413}
     return jsonify(error=sentence_for(error)), statuses.get(
         type(error), 400 if isinstance(error, SomError) else 507
     )

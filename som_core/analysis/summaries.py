@@ -95,6 +95,8 @@ def summarize(table: Table, name: str, kind: Kind | None, nodes: np.ndarray, siz
 
 def summarize_numbers(name: str, values: np.ndarray, nodes: np.ndarray, size: int) -> NumberSummary:
     """`nodes` is each row's node, of `size` nodes."""
+    values = np.ascontiguousarray(values, np.float64).view()
+    values.flags.writeable = False  # one array type, so one compiled kernel
     sample = values[:: 1 + len(values) // 10_000]
     sample = sample[~np.isnan(sample)].clip(-_HUGE, _HUGE)
     low, high = np.quantile(sample, [0.005, 0.995], method="nearest").tolist() if len(sample) else (0.0, 0.0)
@@ -102,9 +104,7 @@ def summarize_numbers(name: str, values: np.ndarray, nodes: np.ndarray, size: in
         low, high = float(sample.min()), float(sample.max())
     whole = high - low < _BINS and (sample == sample.round()).all()
     bins, width = (int(high - low) + 1, 1.0) if whole else (_BINS, (high - low) / _BINS or 1.0)
-    frozen = np.ascontiguousarray(values, np.float64).view()
-    frozen.flags.writeable = False  # one array type, so one compiled kernel
-    counts, sums, squares = _tally(frozen, nodes, size, low, width, bins)
+    counts, sums, squares = _tally(values, nodes, size, low, width, bins)
     return NumberSummary(name, counts, low, high, sums, squares)
 
 

@@ -10,7 +10,7 @@ from som_core.figures.layers import Layer
 from som_core.figures.map import MARGIN
 from som_core.figures.name_layout import Stack, place_names
 from som_core.figures.style import ACCENT, FAINT, GREY, INK, SELECTED, Figure, figure, plain
-from som_core.figures.tiles import extent
+from som_core.figures.tiles import extent, filled
 from som_core.maps.grid import Grid
 from som_core.wording import shortened
 
@@ -73,7 +73,13 @@ def with_names(base: Figure, grid: Grid, names: Mapping[int, NodeNames], view: V
         trace("counts", texts[False], mode="text", textfont={"size": font, "color": ACCENT}),
     ]
     # A legend that pushed the margins would change the scale that the names were placed for.
-    return {"data": data, "layout": base["layout"] | {"margin": MARGIN | {"autoexpand": False}}}
+    margin = MARGIN | {"autoexpand": False}
+    (left, right), (top, bottom) = whole
+    paper = filled(f"M{left},{top}H{right}V{bottom}H{left}Z", "#fff")  # dark text needs it on a dark page
+    return {
+        "data": data,
+        "layout": base["layout"] | {"margin": margin, "shapes": [paper, *base["layout"]["shapes"]]},
+    }
 
 
 def names_in_3d(grid: Grid, names: Mapping[int, NodeNames], floor: Layer, selected: np.ndarray) -> Figure:
@@ -107,7 +113,7 @@ def names_in_3d(grid: Grid, names: Mapping[int, NodeNames], floor: Layer, select
             mode="markers+text",
             text=[point[3] for point in points],
             customdata=[point[4] for point in points],
-            textposition="middle right",
+            textposition="top center",
             marker={"size": 3.5, "color": [SELECTED if selected[point[4]] else ACCENT for point in points]},
             hoverinfo="text",
         ),
@@ -116,11 +122,11 @@ def names_in_3d(grid: Grid, names: Mapping[int, NodeNames], floor: Layer, select
     longer = max(np.ptp(across), np.ptp(down))
     bare = {"showticklabels": False, "showspikes": False, "zeroline": False, "gridcolor": "#dde4ee"}
     scene = {
-        "xaxis": bare | {"title": {"text": ""}, "range": [across[0], across[1] + 0.1 * longer]},
+        "xaxis": bare | {"title": {"text": ""}, "range": [across[0] - 0.5, across[1] + 0.5]},
         "yaxis": bare | {"title": {"text": ""}, "range": down[::-1]},
-        "zaxis": {"visible": False},
+        "zaxis": {"visible": False, "range": [0, max(6, *(point[2] + 1 for point in points))]},
         "aspectratio": {"x": 1.25 * np.ptp(across) / longer, "y": 1.25 * np.ptp(down) / longer, "z": 0.45},
-        "camera": {"eye": {"x": 0.3, "y": -1.55, "z": 1.2}},
+        "camera": {"eye": {"x": 0.15, "y": -1.25, "z": 1.25}},
         "bgcolor": "#fbfcfe",
     }
     return figure(data, scene=scene, margin={"l": 0, "r": 0, "t": 0, "b": 0})

@@ -81,7 +81,11 @@ def planes_figure(grid: Grid, planes: Sequence[Plane], width: float, selected: n
 
 def typed_array(values: np.ndarray) -> dict:
     """Plotly's binary form of a float32 matrix, which is far quicker than JSON numbers."""
-    return {"dtype": "f4", "shape": "{},{}".format(*values.shape), "bdata": base64.b64encode(values).decode()}
+    return {
+        "dtype": "f4",
+        "shape": "{},{}".format(*values.shape),
+        "bdata": base64.b64encode(values.tobytes()).decode(),
+    }
 
 
 def _range(plane: Plane) -> str:

@@ -1,6 +1,7 @@
 """The figures of the Segments page, besides its map."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -77,7 +78,10 @@ def comparison_heatmap(of_node: np.ndarray, names: Sequence[str], summaries: Seq
         **{"hoverinfo": "text", "colorscale": _DIVERGING, "zmin": -1.5, "zmax": 1.5, "showscale": False},
         **{"xgap": 2, "ygap": 2},
     }
-    titles = {"tickvals": list(range(len(lines))), "ticktext": [plain(line[0], 30) for line in lines]}
+    titles: dict[str, Any] = {
+        "tickvals": list(range(len(lines))),
+        "ticktext": [plain(line[0], 30) for line in lines],
+    }
     return figure(
         [heatmap],
         xaxis=axis("Segment", side="top", dtick=1, showgrid=False),

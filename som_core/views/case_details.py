@@ -29,7 +29,7 @@ class Cause:
 def causes_of(view: RunView, row: int, most: int = 5) -> list[Cause]:
     table, encoder = take_rows(view.table, np.array([row])), view.model.encoder
     explanation = view.model.explain(table)
-    causes = []
+    causes: list[Cause] = []
     for column in np.argsort(-explanation.shares[0], kind="stable")[:most]:
         if explanation.shares[0, column] >= 0.02 or not causes:
             (actual,), (expected,) = actual_and_expected(table, encoder, explanation, column, np.array([0]))

@@ -27,10 +27,11 @@ def test_the_figures_match_a_plain_computation():
     assert len(found.worst) == 5
 
 
-def test_a_zero_diagonal_in_a_similarity_matrix_changes_nothing():
-    full = samples.materials()
-    hollow = full.copy()
+def test_a_zero_diagonal_in_a_similarity_matrix_counts_as_the_highest_similarity():
+    hollow = samples.materials()
     hollow.iloc[:, 1:] *= 1 - np.eye(21)
+    full = hollow.copy()
+    full.iloc[:, 1:] += np.eye(21) * hollow.iloc[:, 1:].max().max()
     first, second = analyze(full), analyze(hollow)
     assert second.model.roles.matrix == "similarity"
     assert first.placement.nodes.tolist() == second.placement.nodes.tolist()
