@@ -26,6 +26,7 @@ class Typed:
     values: pd.Series
     written: pd.Series | None = None
     remarks: tuple[str, ...] = ()  # each follows the column's name in a note
+    counts: np.ndarray | None = None  # of each spelling, where they are known already
 
 
 def give_kind(column: Survey, conventions: Conventions) -> Typed:
@@ -146,11 +147,11 @@ def _from_text(spellings: Spellings, conventions: Conventions) -> Typed:
     if len(numbers) > MANY_NUMBERS and 2 * numbers.sum() > counts.sum():
         words = quote_some(spellings.text.filter(spellings.is_stray)[:3].to_pylist())
         remarks.append(f"mostly numbers, but read as text since many cells are not, such as {words}.")
-    return Typed(kind, values, None, tuple(remarks))
+    return Typed(kind, values, None, tuple(remarks), counts)
 
 
 def _text_kind(text: pa.Array, counts: np.ndarray) -> Kind:
-    if dates.holds_dates(pc.utf8_trim_whitespace(text), counts):
+    if dates.holds_dates(text, counts):
         return "date"
     levels, cells = len(text), counts.sum()
     seldom_repeats = levels > 0.5 * cells if levels > 20 else levels > max(0.9 * cells, 2)

@@ -33,7 +33,8 @@ def profile(column: Typed) -> Profile:
     if column.kind == "number":
         return _of_numbers(column.values)
     if column.kind != "category":
-        return _of_counts(column.values.value_counts(sort=False).to_numpy())
+        known = column.counts
+        return _of_counts(column.values.value_counts(sort=False).to_numpy() if known is None else known)
     levels = text_levels(column.values)
     spellings = column.values.cat.categories if column.values.dtype == "category" else levels.categories
     return replace(

@@ -10,6 +10,7 @@ from som_core.tables import gaps, numerals
 from som_core.tables.numerals import OTHER_MARK
 
 MANY_NUMBERS = 10  # with more distinct numbers than this, a column is no list of coded answers
+PROBES = 5_000
 
 
 class Spellings:
@@ -19,10 +20,8 @@ class Spellings:
     """
 
     def __init__(self, cells: numerals.Text, decimal: str | None = None, missing: Iterable[str] = ()) -> None:
-        encoded = pa.chunked_array(cells.fill_null("").dictionary_encode()).combine_chunks()
         self.decimal = decimal
-        self.text = encoded.dictionary.cast(pa.string())
-        self.codes = encoded.indices.to_numpy()  # for each row, its place in `text`
+        self.text, self.codes = _encode(cells.fill_null(""))  # `codes`: each row's place in `text`
         self.counts = np.bincount(self.codes, minlength=len(self.text))
         self.tidied = numerals.tidy(self.text)
         self.readable = {
@@ -76,3 +75,13 @@ class Spellings:
         if rest.any():
             values[rest] = numerals.parse(self.tidied, rest, OTHER_MARK[mark])[rest]
         return values[self.codes]
+
+
+def _encode(cells: numerals.Text) -> tuple[pa.Array, np.ndarray]:
+    """Hashing is slow and gains nothing where cells hardly ever repeat, so there each stands for itself."""
+    if len(cells) > 20 * PROBES:
+        spread = np.random.default_rng(0).choice(len(cells), PROBES, replace=False)
+        if len(cells.take(np.sort(spread)).unique()) > 0.996 * PROBES:
+            return pa.chunked_array(cells).combine_chunks().cast(pa.string()), np.arange(len(cells))
+    encoded = pa.chunked_array(cells.dictionary_encode()).combine_chunks()
+    return encoded.dictionary.cast(pa.string()), encoded.indices.to_numpy()

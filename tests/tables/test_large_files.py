@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from som_core.errors import TableError
+from som_core.tables.read import read_table
 from som_core.tables.sources import decoding, text
 
 ROWS, DEEP = 3000, 2500
@@ -110,3 +111,18 @@ def test_progress_can_cancel(read):
 
     with pytest.raises(InterruptedError):
         read(file(), cancel)
+
+
+def test_columns_that_hardly_ever_repeat():
+    numbers = np.arange(110_000)
+    frame = pd.DataFrame({"name": [f"C{n}" for n in numbers], "price": [f"${n:,}.50" for n in numbers]})
+    frame.loc[[5, 7], :] = ["?", "ask"]
+    table = read_table(frame)
+    assert [(c.kind, c.role, c.missing) for c in table.info.columns] == [
+        ("text", "id", 2),
+        ("number", "feature", 2),
+    ]
+    np.testing.assert_array_equal(
+        table.numbers("price"), np.where(np.isin(numbers, [5, 7]), np.nan, numbers + 0.5)
+    )
+    assert table.frame["name"].dropna().tolist() == frame["name"].drop([5, 7]).tolist()
