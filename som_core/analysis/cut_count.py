@@ -1,17 +1,20 @@
-"""Suggest the number of segments."""
+"""Suggest the number of segments, and settle the division for each number."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from som_core.analysis.cut_graph import CellGraph
-from som_core.analysis.cut_structure import Division, divisions
+from som_core.analysis.cut_moves import compact_segments
+from som_core.analysis.cut_structure import TOLL, Division, assess, divisions
 
 _MOST_COUNT = 50
+_MOST_WITH_CATEGORIES = 8  # every combination of levels stands apart, and would be a segment
 _SOFT_COUNTS = range(3, 7)
-_CLEAR = 0.6  # tables of pure noise stay below this evidence
-_LEAST_REST, _AMPLE_REST = 0.05, 0.15  # shares of the rows outside the largest segment
+_REAL = 0.6  # tables of pure noise stay below this evidence
+_WORTH_FOLLOWING = 0.5  # below this evidence, compact segments serve better than the weakest links
 _SOFT_TOLL = 0.02  # as a share of all links
+_LEAST_REST, _AMPLE_REST = 0.05, 0.12  # shares of the rows outside the largest segment
 
 
 @dataclass(frozen=True)
@@ -21,26 +24,34 @@ class Suggestion:
     soft: bool
 
 
-def suggest(graph: CellGraph) -> Suggestion:
+def suggest(graph: CellGraph, categories: bool) -> Suggestion:
     rows = graph.links.sum()
     most = min(max(int(rows**0.5), _SOFT_COUNTS[-1]), _MOST_COUNT, len(graph.hits))
-    plain = dict(enumerate(divisions(graph, most), 1))
-    evidence = {n: _evidence(plain[n], graph.hits) for n in plain if 2 <= n <= max(rows**0.5, 2)}
-    if max(evidence.values()) >= _CLEAR:
-        return Suggestion(np.array([d.segments for d in plain.values()]), evidence, soft=False)
+    found = dict(enumerate(divisions(graph, most), 1))
+    highest = min(max(rows**0.5, 2), _MOST_WITH_CATEGORIES if categories else most)
+    evidence = {n: _useful_evidence(found[n], graph.hits) for n in found if 2 <= n <= highest}
+    soft = max(evidence.values()) < _REAL
+    # With no real groups the weakest links lie around the tails, so a high toll asks for even sizes.
+    toll, needed = (_SOFT_TOLL * rows, _REAL) if soft else (TOLL, _WORTH_FOLLOWING)
+    unclear = [n for n in found if _evidence(found[n], graph.hits) < needed]
+    soft_counts = [n for n in _SOFT_COUNTS if n in unclear] or [min(_SOFT_COUNTS[-1], most)]
+    compact = {*unclear, *soft_counts} if soft else unclear
+    cuts = {n: compact_segments(graph, n, toll) if n in compact else found[n].segments for n in found}
+    if soft:
+        evidence = {n: _useful_evidence(assess(graph, cuts[n]), graph.hits) for n in soft_counts}
+    return Suggestion(np.array(list(cuts.values())), evidence, soft)
 
-    # With no real groups the weakest links lie around the tails, so a high toll asks for even sizes instead.
-    even = dict(enumerate(divisions(graph, min(most, _SOFT_COUNTS[-1]), _SOFT_TOLL * rows), 1))
-    counts = [n for n in _SOFT_COUNTS if n <= most] or [most]
-    evidence = {n: _evidence(even[n], graph.hits) for n in counts}
-    best = max(evidence, key=evidence.__getitem__)
-    chosen = plain | {n: even[n] for n in even if n == best or plain[n].clarity < _CLEAR}
-    return Suggestion(np.array([d.segments for d in chosen.values()]), evidence, soft=True)
+
+def _rest(division: Division, hits: np.ndarray) -> float:
+    return float(1 - np.bincount(division.segments, hits).max() / hits.sum())
 
 
 def _evidence(division: Division, hits: np.ndarray) -> float:
-    """The clarity, marked down where one segment holds most rows: it is easy to cut off a small corner."""
-    rest = 1 - np.bincount(division.segments, hits).max() / hits.sum()
-    if rest < _LEAST_REST:
-        return 0.0
-    return max(float(1 - (1 - division.clarity) / min(rest / _AMPLE_REST, 1)), 0.0)
+    """The clarity, marked down where one segment holds most rows: any rare value cuts off a small corner."""
+    doubt = np.clip(_AMPLE_REST / max(_rest(division, hits), _LEAST_REST), 1, 2) ** 2
+    return max(float(1 - doubt * (1 - division.clarity)), 0.0)
+
+
+def _useful_evidence(division: Division, hits: np.ndarray) -> float:
+    """However clear, a few rows beside all the rest are outliers, and no division to suggest."""
+    return _evidence(division, hits) if _rest(division, hits) >= _LEAST_REST else 0.0

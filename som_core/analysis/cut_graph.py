@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from som_core.analysis.cut_centres import centres_of, ward_merges
 from som_core.analysis.trained import TrainedMap
 from som_core.maps.search import distances, nearest_nodes
 
@@ -11,6 +12,7 @@ _SAMPLE_ROWS = 5_000
 _NEIGHBOURS = 20
 _SCALE_RANK = 7  # the neighbour whose distance is a row's own scale (Zelnik-Manor and Perona 2004)
 _FAINT_SHARE = 1e-5
+_CORE_SHARE = 0.95
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class CellGraph:
     links: np.ndarray  # (cells, cells), symmetric; they add up to the number of distinct sampled rows
     products: np.ndarray  # (cells, cells): the dot products of the cells' centres, around their mean
     hits: np.ndarray  # all the rows of each cell
+    merges: np.ndarray  # Ward's
+    halves: np.ndarray  # (cells, 2, 2): the links within and between the two halves of each cell's rows
 
 
 def link_cells(trained: TrainedMap, cell_of_node: np.ndarray, centres: np.ndarray) -> CellGraph:
@@ -27,13 +31,21 @@ def link_cells(trained: TrainedMap, cell_of_node: np.ndarray, centres: np.ndarra
     count = len(centres)
     rows, cells = _distinct_sample(trained, cell_of_node)
     neighbours, strengths = _neighbours(rows)
-    pairs = cells[:, None] * count + cells[neighbours]
-    links = np.bincount(pairs.ravel(), strengths.ravel(), count * count).reshape(count, count)
+    halves = 2 * cells + _sides(rows, cells)
+    links = np.zeros((2 * count, 2 * count))
+    np.add.at(links, (halves[:, None], halves[neighbours]), strengths)
+    links = ((links + links.T) / 2).reshape(count, 2, count, 2)
     hits = np.bincount(cell_of_node, trained.hits)
-    around = centres - np.average(centres, axis=0, weights=hits)
+    around = _drawn_in(centres, hits)
     products = around @ around.T
     faint = _faint_links(products, hits) * _FAINT_SHARE * len(rows)
-    return CellGraph((links + links.T) / 2 + faint, products, hits)
+    return CellGraph(
+        links=links.sum(axis=(1, 3)) + faint,
+        products=products,
+        hits=hits,
+        merges=ward_merges(around, hits),
+        halves=np.einsum("iaib->iab", links),
+    )
 
 
 def _distinct_sample(trained: TrainedMap, cell_of_node: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -51,6 +63,14 @@ def _distinct_sample(trained: TrainedMap, cell_of_node: np.ndarray) -> tuple[np.
     return rows[distinct], cells[chosen[distinct]]
 
 
+def _sides(rows: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """Whether each row lies on the same side of its cell's mean as the cell's farthest row."""
+    _, cells, sizes = np.unique(cells, return_inverse=True, return_counts=True)
+    around = rows - centres_of(rows, np.ones(len(rows)), cells)[cells]
+    farthest = np.lexsort((np.linalg.norm(around, axis=1), cells))[sizes.cumsum() - 1]
+    return np.einsum("ij,ij->i", around, around[farthest[cells]]) > 0
+
+
 def _neighbours(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's nearest others, and links to them that add up to 1: exp(-d^2 / (own scale * their scale))."""
     neighbours = np.ascontiguousarray(nearest_nodes(rows, rows, _NEIGHBOURS + 1)[:, min(len(rows) - 1, 1) :])
@@ -59,6 +79,15 @@ def _neighbours(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     exponents = (apart / scales[:, None]) * (apart / scales[neighbours])
     strengths = np.exp(exponents.min(axis=1, keepdims=True) - exponents)
     return neighbours, strengths / strengths.sum(axis=1, keepdims=True)
+
+
+def _drawn_in(centres: np.ndarray, hits: np.ndarray) -> np.ndarray:
+    """The centres around their mean, none farther out than most rows reach, or k-means would chase strays."""
+    around = centres - np.median(centres, axis=0)
+    radii = np.linalg.norm(around, axis=1)
+    reach = np.quantile(radii, _CORE_SHARE, weights=hits, method="inverted_cdf") or radii.max()
+    around *= (reach / np.maximum(radii, reach))[:, None]
+    return around - np.average(around, axis=0, weights=hits)
 
 
 def _faint_links(products: np.ndarray, hits: np.ndarray) -> np.ndarray:

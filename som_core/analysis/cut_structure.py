@@ -13,12 +13,11 @@ import numpy as np
 from scipy.linalg import eigh
 
 from som_core.analysis.cut_graph import CellGraph
+from som_core.analysis.cut_moves import polish, summed
 from som_core.maps.lanes import kernel
 
 TOLL = 0.5  # half the links of one row
 _SWEPT_VECTORS = 3
-_COMPACTNESS = 2.0  # 1% less squared error is worth 2% more cut
-_MOST_PASSES = 30
 
 
 @dataclass(frozen=True)
@@ -30,35 +29,41 @@ class Division:
 @dataclass(frozen=True)
 class _Split:
     cost: float
-    side: np.ndarray  # the cells of one part
+    side: np.ndarray  # the cells of one part; none for a lone cell, whose cost is that of halving its rows
 
 
-def divisions(graph: CellGraph, most: int, toll: float = TOLL) -> Iterator[Division]:
+def divisions(graph: CellGraph, most: int) -> Iterator[Division]:
     """The divisions into 1, 2, ... `most` segments, which must not exceed the cells."""
 
     @cache
     def split_of(cells: tuple[int, ...]) -> _Split:
-        return _weakest_split(graph.links, np.array(cells), toll)
+        return _weakest_split(graph, np.array(cells))
 
     segments = np.zeros(len(graph.hits), np.int64)
     for count in range(1, most + 1):
-        segments = _polished(graph, segments, toll)
+        polish(graph, segments, TOLL)
         splits = [split_of(tuple(np.flatnonzero(segments == s).tolist())) for s in range(count)]
-        insides = np.array([split.cost for split in splits])
-        yield Division(segments.copy(), _clarity(graph, segments, insides, toll))
-        segments[splits[insides.argmin()].side] = count
+        yield Division(segments.copy(), _clarity(graph, segments, splits))
+        segments[min(splits, key=lambda split: (not len(split.side), split.cost)).side] = count
 
 
-def _split_cost(cut: np.ndarray, one: np.ndarray, other: np.ndarray, toll: float) -> np.ndarray:
+def assess(graph: CellGraph, segments: np.ndarray) -> Division:
+    splits = [_weakest_split(graph, np.flatnonzero(segments == s)) for s in range(segments.max() + 1)]
+    return Division(segments, _clarity(graph, segments, splits))
+
+
+def _split_cost(cut: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """`one` and `other` are the total links of the two parts."""
-    return (cut + toll) * (1 / one + 1 / other)
+    return (cut + TOLL) * (1 / one + 1 / other)
 
 
-def _weakest_split(all_links: np.ndarray, cells: np.ndarray, toll: float) -> _Split:
+def _weakest_split(graph: CellGraph, cells: np.ndarray) -> _Split:
     """Order the cells along each of the slowest eigenvectors, and try a cut at every place."""
     if len(cells) == 1:
-        return _Split(np.inf, cells)
-    links = all_links[cells][:, cells]
+        halves = graph.halves[cells[0]]
+        one, other = halves.sum(axis=1)
+        return _Split(_split_cost(halves[0, 1], one, other) if min(one, other) > TOLL else np.inf, cells[:0])
+    links = graph.links[cells][:, cells]
     degrees = links.sum(axis=1)
     scale = degrees[:, None] ** -0.5
     wanted = (0, min(_SWEPT_VECTORS, len(cells) - 1))
@@ -66,7 +71,7 @@ def _weakest_split(all_links: np.ndarray, cells: np.ndarray, toll: float) -> _Sp
     orders = np.argsort((vectors * scale).T[1:], axis=1, kind="stable")
     before = degrees[orders].cumsum(axis=1)[:, :-1]
     after = degrees[orders[:, ::-1]].cumsum(axis=1)[:, -2::-1]
-    costs = _split_cost(_running_cuts(links, orders), before, after, toll)
+    costs = _split_cost(_running_cuts(links, orders), before, after)
     vector, place = np.unravel_index(costs.argmin(), costs.shape)
     return _Split(costs[vector, place], cells[orders[vector, : place + 1]])
 
@@ -86,70 +91,11 @@ def _running_cuts(links: np.ndarray, orders: np.ndarray) -> np.ndarray:
     return cuts
 
 
-def _between(matrix: np.ndarray, segments: np.ndarray) -> np.ndarray:
-    """A (cells, cells) matrix summed to (segments, segments)."""
-    members = np.eye(segments.max() + 1)[segments]
-    return members.T @ matrix @ members
-
-
-def _polished(graph: CellGraph, segments: np.ndarray, toll: float) -> np.ndarray:
-    """Move single cells while that lowers the cost and, less urgently, the squared error.
-
-    Both are a constant minus the sum over segments of (a matrix summed within it) / (its links), so one search
-    serves for their blend (Dhillon, Guan and Kulis 2004). The error straightens a border that noise has bent.
-    """
-    degrees = graph.links.sum(axis=1)
-    volumes = np.bincount(segments, degrees)
-    products = graph.products * np.outer(degrees, degrees)
-    cut = (1 - _between(graph.links, segments).diagonal() / volumes).sum()
-    total = graph.products.diagonal() @ degrees
-    error = total - (_between(products, segments).diagonal() / volumes).sum()
-    if len(volumes) == 1 or error <= 1e-9 * total:
-        return segments
-    blend = graph.links + _COMPACTNESS * cut / error * products
-    _move_cells(blend, degrees, segments, volumes, _between(blend, segments).diagonal() - toll)
-    return segments
-
-
-@kernel
-def _move_cells(
-    blend: np.ndarray, degrees: np.ndarray, segments: np.ndarray, volumes: np.ndarray, inner: np.ndarray
-) -> None:
-    """Raise sum(inner / volumes), in place. No segment loses its last cell."""
-    sizes, shared = np.zeros(len(volumes)), np.zeros((len(volumes), len(blend)))
-    for cell, segment in enumerate(segments):
-        sizes[segment] += 1
-        for other in range(len(blend)):
-            shared[segment, other] += blend[cell, other]
-    for _ in range(_MOST_PASSES):
-        settled = True
-        for cell, degree in enumerate(degrees):
-            old = new = segments[cell]
-            if sizes[old] == 1:
-                continue
-            left = inner[old] - 2 * shared[old, cell] + blend[cell, cell]
-            needed, joined = inner[old] / volumes[old] - left / (volumes[old] - degree) + 1e-12, 0.0
-            for segment in range(len(volumes)):
-                grown = inner[segment] + 2 * shared[segment, cell] + blend[cell, cell]
-                gain = grown / (volumes[segment] + degree) - inner[segment] / volumes[segment]
-                if segment != old and gain > needed:
-                    new, needed, joined = segment, gain, grown
-            if new != old:
-                segments[cell], inner[old], inner[new], settled = new, left, joined, False
-                for segment, sign in ((old, -1), (new, 1)):
-                    sizes[segment] += sign
-                    volumes[segment] += sign * degree
-                    for other in range(len(blend)):
-                        shared[segment, other] += sign * blend[cell, other]
-        if settled:
-            return
-
-
-def _clarity(graph: CellGraph, segments: np.ndarray, insides: np.ndarray, toll: float) -> float:
-    """A border is priced as the split of the two segments that it parts, so that it compares with `insides`."""
-    between = _between(graph.links, segments)
+def _clarity(graph: CellGraph, segments: np.ndarray, splits: list[_Split]) -> float:
+    """A border is priced as the split of the two segments that it parts, so that it compares with `splits`."""
+    between = summed(graph.links, segments)
     volumes = between.diagonal()[:, None] + between
-    borders = _split_cost(between, volumes, volumes.T, toll)
+    borders = _split_cost(between, volumes, volumes.T)
     np.fill_diagonal(borders, 0)
-    each = 1 - borders.max(axis=1) / np.minimum(insides, 1)
+    each = 1 - borders.max(axis=1) / np.minimum([split.cost for split in splits], 1)
     return float(np.average(each.clip(0, 1), weights=np.bincount(segments, graph.hits)))

@@ -77,8 +77,10 @@ def fit_segmenter(trained: TrainedMap) -> Segmenter:
     if len(held) == 1:
         found = Suggestion(np.zeros((1, 1), int), {1: 0.0}, soft=True)
     else:
+        categories = any(coding.kind == "category" for coding in trained.encoder.codings)
         with single_blas_thread():
-            found = suggest(link_cells(trained, cells[stand_in], centres_of(weights, hits, cells)))
+            graph = link_cells(trained, cells[stand_in], centres_of(weights, hits, cells))
+            found = suggest(graph, categories)
     cuts = found.cuts[:, cells].astype(np.int16)
     return Segmenter(
         counts=tuple(found.evidence),
