@@ -14,6 +14,7 @@ from som_core.tables import gaps
 from som_core.tables.numerals import OTHER_MARK, Text, is_number
 
 EXACT_BELOW = 2.0**53  # float64 holds every whole number below this
+PROBES = 500
 
 _BARE = re.compile(r"[-+]?(?:\d*([.,])?\d*(?:[eE][-+]?\d+)?|inf)", re.ASCII | re.IGNORECASE)
 _GAPS = pa.array(sorted(gaps.AMONG_NUMBERS))
@@ -62,16 +63,26 @@ def parse_bare(text: Text, mark: str) -> Numbers | None:
         return None
     if mark == ",":
         data = data + (data == _COMMA) * np.uint8(_POINT - _COMMA)
-    is_gap, words = _gaps(cells, bounds, data)
-    valid = pa.py_buffer(np.packbits(~is_gap, bitorder="little")) if words else None
-    buffers = [valid, pa.py_buffer(bounds.astype(np.int32)), pa.py_buffer(data)]
-    try:
-        parsed = pa.Array.from_buffers(pa.string(), len(cells), buffers).cast(pa.float64())
-    except pa.ArrowInvalid:
+    # A cell that fails to parse is slow, so gaps are masked first where the top of the column has any.
+    words: frozenset[str] = frozenset()
+    values = None if _gaps(cells, bounds[:PROBES], data)[1] else _cast(bounds, data, None)
+    if values is None:
+        is_gap, words = _gaps(cells, bounds, data)
+        values = _cast(bounds, data, pa.py_buffer(np.packbits(~is_gap, bitorder="little"))) if words else None
+    if values is None:
         return None
-    values = parsed.to_numpy(zero_copy_only=False)
     is_inexact = not mark and (b"e" in raw or b"E" in raw or has_long_numbers(values))
     return Numbers(values, mark, words, is_inexact or _is_padded(bounds, data))
+
+
+def _cast(bounds: np.ndarray, data: np.ndarray, valid: pa.Buffer | None) -> np.ndarray | None:
+    cells = pa.Array.from_buffers(
+        pa.string(), len(bounds) - 1, [valid, pa.py_buffer(bounds), pa.py_buffer(data)]
+    )
+    try:
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
 
 
 def has_long_numbers(values: np.ndarray) -> bool:
@@ -82,7 +93,7 @@ def has_long_numbers(values: np.ndarray) -> bool:
 def _bytes(cells: pa.StringArray) -> tuple[np.ndarray, np.ndarray]:
     """Where each cell starts and the last ends, and the bytes of all cells, of which there is at least one."""
     _, offsets, data = cells.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset).astype(np.intp)
+    bounds = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
     start, stop = bounds[0], bounds[-1]
     used = np.frombuffer(data, np.uint8)[start:stop] if stop > start else np.zeros(1, np.uint8)
     return (bounds - start if start else bounds), used
@@ -102,7 +113,7 @@ def _gaps(cells: pa.StringArray, bounds: np.ndarray, data: np.ndarray) -> tuple[
 
 
 def _is_padded(bounds: np.ndarray, data: np.ndarray) -> bool:
-    starts = bounds[:-1]
-    first, second = data.take(starts, mode="clip"), data.take(starts + 1, mode="clip")
-    zero_then_digit = (first == _ZERO) & (second >= _ZERO) & (bounds[1:] - starts > 1)
+    starts = bounds[:-1].astype(np.intp)
+    first, second = data.take(starts, mode="clip"), data[len(data) > 1 :].take(starts, mode="clip")
+    zero_then_digit = (first == _ZERO) & (second >= _ZERO) & (bounds[1:] - bounds[:-1] > 1)
     return bool((zero_then_digit | (first == _PLUS)).any())

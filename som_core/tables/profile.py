@@ -10,6 +10,7 @@ from som_core.tables.kinds import Typed, is_whole
 from som_core.tables.levels import number_text, text_levels
 
 BARS = 16
+SAMPLE = 50_000
 _CODE = re.compile(r"-1|-9|-?9{2,}(\.9+)?|-?9{2,}[78]|-[1-9]00+|-([1-8])\2{2,}|-32768|-999\.25")
 
 
@@ -54,14 +55,37 @@ def _lookalikes(levels: list[str]) -> tuple[str, ...]:
 
 
 def _of_numbers(column: pd.Series) -> Profile:
-    ordered = np.sort(column.to_numpy(np.float64, na_value=np.nan))  # NaN sorts last
+    values = column.astype(np.float64).to_numpy()
+    return (len(values) > 2 * SAMPLE and _of_many_fractions(values)) or _by_sorting(values, column)
+
+
+def _of_many_fractions(values: np.ndarray) -> Profile | None:
+    """Sorts only a sample, for the histogram and `distinct`. None unless the column is plainly a measure."""
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if not -1e290 < low < high < 1e290 or any(_CODE.fullmatch(number_text(end)) for end in (low, high)):
+        return None
+    is_gap = np.isnan(values)
+    known = values[~is_gap] if is_gap.any() else values
+    sample = np.sort(np.append(known[:: 1 + len(known) // SAMPLE], [low, high]))
+    if is_whole(sample):
+        return None
+    bars = tuple(round(bar * len(known) / len(sample)) for bar in _histogram(sample, BARS))
+    return Profile(len(known), _distinct(sample), bars, mean=float(known.mean()), low=low, high=high)
+
+
+def _distinct(ordered: np.ndarray) -> int:
+    return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
+
+
+def _by_sorting(numbers: np.ndarray, column: pd.Series) -> Profile:
+    ordered = np.sort(numbers)  # NaN sorts last
     start, (stop, gaps_from) = ordered.searchsorted(-np.inf, "right"), ordered.searchsorted([np.inf, np.nan])
     values, infinite = ordered[start:stop], int(start + gaps_from - stop)
     if not len(values):
         return Profile(0, infinite=infinite)
     low, high = float(values[0]), float(values[-1])
     is_long = column.dtype.kind in "iu" and max(-low, high) >= 2**53
-    distinct = column.nunique() if is_long else 1 + int(np.count_nonzero(values[1:] != values[:-1]))
+    distinct = column.nunique() if is_long else _distinct(values)
     whole = is_whole(values)
     return Profile(
         present=len(values),

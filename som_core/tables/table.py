@@ -29,7 +29,7 @@ class Column(BaseModel):
     reason: str = ""  # why it is not suggested as a feature, in a few plain words
     missing: int = 0  # cells with no usable value: gaps, and among numbers also stray words and infinities
     infinite: int = 0
-    distinct: int = 0  # a little high for text that hardly ever repeats, in a large table
+    distinct: int = 0  # in a large table, only rough for fractions and for text that hardly ever repeats
     mean: float | None = None
     histogram: tuple[int, ...] = ()  # at most 16 bars: equal bins for numbers, else the commonest values
     looks_like_codes: bool = False  # whole numbers that probably stand for categories

@@ -126,3 +126,13 @@ def test_columns_that_hardly_ever_repeat():
         table.numbers("price"), np.where(np.isin(numbers, [5, 7]), np.nan, numbers + 0.5)
     )
     assert table.frame["name"].dropna().tolist() == frame["name"].drop([5, 7]).tolist()
+
+
+def test_the_profile_of_many_fractions():
+    values = np.random.default_rng(0).normal(size=110_000)
+    gappy, coded = np.where(values > 1, np.nan, values), np.where(np.arange(110_000) == 1, -9999, values)
+    table = read_table(pd.DataFrame({"gappy": gappy, "coded": coded}))
+    found, known = table.column("gappy"), values[values <= 1]
+    assert (found.missing, found.mean) == (110_000 - len(known), pytest.approx(known.mean()))
+    np.testing.assert_allclose(found.histogram, np.histogram(known, 16)[0], atol=0.005 * len(known))
+    assert table.column("coded").likely_missing_code == "-9999"

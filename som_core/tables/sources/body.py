@@ -53,13 +53,19 @@ def _rows_like(columns: Sequence[pa.ChunkedArray], cells: Sequence[str]) -> np.n
     """Which rows read as `cells`, spaces apart. The first column or two settle nearly all."""
     found = np.ones(len(columns[0]), bool)
     for column, cell in zip(columns, cells, strict=False):
-        candidates = column if found.all() else column.filter(found)
-        found[found.copy()] = (
-            pc.equal(pc.utf8_trim_whitespace(candidates), cell).fill_null(not cell).to_numpy()
-        )
-        if not found.any():
+        if found.all():
+            found = _equals(column, cell)
+        elif found.any():
+            found[np.flatnonzero(found)] = _equals(column.filter(found), cell)
+        else:
             break
     return found
+
+
+def _equals(column: pa.ChunkedArray, cell: str) -> np.ndarray:
+    return np.require(
+        pc.equal(pc.utf8_trim_whitespace(column), cell).fill_null(not cell).to_numpy(), requirements="W"
+    )
 
 
 class Gatherer:
