@@ -17,6 +17,17 @@ test: .venv/dev-installed
 test-install: .venv/dev-installed
 	$(BIN)/pytest -m install
 
+# The other SOM libraries, and PyTorch with them, stay out of the app's environment.
+bench: .venv-bench/installed
+	for name in peers whole_path reading browser defaults outliers segments; do \
+		.venv-bench/bin/python -m benchmarks.$$name || exit; \
+	done
+
+.venv-bench/installed: pyproject.toml requirements.txt benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --quiet -r requirements.txt -r benchmarks/requirements.txt -e ".[dev]"
+	touch $@
+
 requirements: .venv/dev-installed
 	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make requirements" --quiet -o requirements.txt

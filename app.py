@@ -28,7 +28,7 @@ app = dash.Dash(
 server = app.server
 app.layout = shell.layout()
 web.install(server)
-for path, name in shell.PAGES.items():
+for path, name in (shell.PAGES | shell.OTHER_PAGES).items():
     page = import_module(f"{PAGES}.{name.lower()}")
     dash.register_page(page.__name__, path, title=f"{name} · SOM Explorer", layout=page.layout)
 

@@ -3,7 +3,7 @@
   const watched = new Map(); // job id -> the page that it was started on
   const launched = new Set();
   const told = new Set();
-  const DOING = { read: "Reading", train: "Training" };
+  const DOING = { read: "Reading", train: "Training", tune: "Tuning" };
   let seen = [];
   let timer;
   let round = 0;
@@ -28,7 +28,7 @@
       if (waiting || location.pathname === "/") som.go(href);
       else som.notify({ text: "Your table is ready.", link: "Open it", href });
     } else if (job.kind === "train") {
-      const href = `${waiting || "/map"}?run=${job.id}`;
+      const href = `${waiting || (stayed && location.pathname === "/replay" ? "/replay" : "/map")}?run=${job.id}`;
       if (waiting || stayed || location.pathname === "/train") som.go(href);
       else som.notify({ text: "Your map is ready.", link: "Open it", href });
     } else {
@@ -93,8 +93,9 @@
   };
 
   som.showTraining = (jobs, figure) => {
-    const job = jobs?.findLast((each) => each.kind === "train");
+    const job = jobs?.findLast((each) => each.kind === "train" || each.kind === "tune");
     if (!job) return [false, true, "0", "", window.dash_clientside.no_update];
+    if (job.kind === "tune") return [true, false, String(job.progress), describe(job), window.dash_clientside.no_update];
     const points = job.curve ?? [];
     const line = { ...figure.data[0], x: points.map((point) => point[0]), y: points.map((point) => point[1]) };
     const layout = { ...figure.layout, yaxis: { ...figure.layout.yaxis, autorange: true, showticklabels: true } };

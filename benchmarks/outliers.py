@@ -13,7 +13,7 @@ from sklearn.ensemble import IsolationForest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from som_core import analyze
-from som_core.analysis.outliers import fit_outliers
+from som_core.analysis.outliers.score import fit_outliers
 from som_core.analysis.trained import TrainedMap
 from som_core.maps.threads import thread_count
 from som_core.recipe import PRESETS

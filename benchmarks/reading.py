@@ -1,12 +1,9 @@
 """Time and peak memory of `read_table` against a bare `pandas.read_csv`: python -m benchmarks.reading"""
 
-import multiprocessing
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import click
 import numpy as np
@@ -15,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from benchmarks.measure import in_new_process, peak_megabytes
 from som_core.tables.read import read_table
 from som_core.tables.storage import load_table, save_table
 
@@ -73,14 +71,8 @@ def _measure(reader: str, path: Path, separator: str) -> tuple[float, float]:
         start = time.perf_counter()
         read_table(path) if reader == "ours" else pd.read_csv(path, sep=separator)
         times.append(time.perf_counter() - start)
-        peaks.append(_peak_megabytes())
+        peaks.append(peak_megabytes())
     return min(times), peaks[0]
-
-
-def _peak_megabytes() -> float:
-    """Linux only. `getrusage` would count the parent's peak too."""
-    status = Path("/proc/self/status")
-    return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1000 if status.exists() else np.nan
 
 
 def _load_seconds(path: Path) -> float:
@@ -89,11 +81,6 @@ def _load_seconds(path: Path) -> float:
     start = time.perf_counter()
     load_table(folder)
     return time.perf_counter() - start
-
-
-def _in_new_process(work: Callable[..., Any], *arguments: object) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(work, *arguments).result()
 
 
 @click.command()
@@ -105,8 +92,8 @@ def main(cases: tuple[str, ...], rows: int) -> None:
         with tempfile.TemporaryDirectory() as folder:
             path, separator = Path(folder, "table.csv"), CASES[case][1]
             _write(case, rows * COLUMNS, path)
-            seconds, peak = _in_new_process(_measure, "ours", path, separator)
-            base_seconds, base_peak = _in_new_process(_measure, "pandas", path, separator)
+            seconds, peak = in_new_process(_measure, "ours", path, separator)
+            base_seconds, base_peak = in_new_process(_measure, "pandas", path, separator)
             print(
                 f"{case:14}{seconds:6.2f} s{base_seconds:6.2f} s{seconds / base_seconds:7.2f}"
                 f"{peak:6.0f} MB{base_peak:6.0f} MB{peak / base_peak:7.2f}{1000 * _load_seconds(path):6.0f} ms"

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from dash import Input, Output, State, callback, clientside_callback, dcc, html, no_update
 
-from som_core.describe import cautions
 from som_core.figures.map import pins
 from som_core.figures.names import Viewport, names_in_3d, with_names
 from som_core.figures.planes import planes_figure
@@ -16,7 +15,7 @@ from som_core.views.maps import layer_choices, layer_for, map_of, node_names, pl
 from som_core.views.run import RunView
 from som_core.views.selection import selected_nodes
 
-from ._ui.controls import choices, dropdown, field, note, option, switch
+from ._ui.controls import choices, dropdown, field, option, switch
 from ._ui.details_panel import details_panel
 from ._ui.map_area import map_area, wire_map
 from ._ui.memory import view_of
@@ -39,10 +38,9 @@ def layout(run: StoredRun, options: Options) -> html.Div:
         _VIEWS,
         one_of(options, "view", _VIEWS, "names" if few or view.roles.matrix else "map"),
     )
-    warnings = [note(text, kind="warning") for text in cautions(view.model.plan, len(view.table.frame))]
     return html.Div(
         [
-            html.Aside([*_controls(view, options), *warnings], className="side"),
+            html.Aside(_controls(view, options), className="side"),
             map_area("map-graph", views),
             details_panel(view),
             dcc.Store(id="map-request"),

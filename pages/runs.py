@@ -40,6 +40,7 @@ def _line(run: StoredRun) -> list:
     model = store.get_model(run.id)
     buttons = [
         dcc.Link("Open", href=f"/map?run={run.id}", className="button small"),
+        dcc.Link("Compare", href=f"/compare?run={run.id}", className="button small"),
         html.Button("Reuse settings", id={"reuse": run.id}, className="small"),
         html.A("Model file", href=f"/api/model.som?run={run.id}", download="", className="button small"),
         _delete("run", run.id, f"Delete {run.name}?"),

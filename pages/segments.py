@@ -77,12 +77,15 @@ def _controls(view: RunView) -> list:
     slider = dcc.Slider(1, most, 1, value=segments.count, marks=None, tooltip=_ALWAYS, id="segment-count")
     bars = {n: each for n, each in zip(segmenter.counts, segmenter.evidence, strict=True) if n <= most}
     evidence = evidence_bars(list(bars), list(bars.values()), segmenter.suggested)
+    finer = max((n for n in bars if n > segmenter.suggested), key=bars.__getitem__, default=None)
+    more = f"; for more detail, try {finer}" if finer else ""
+    advice = f"{segmenter.suggested} is suggested{more}. A taller bar is a clearer division."
     soft = "These rows form no clear groups, so the borders are soft: a useful division, not a natural one."
     return [
         field(
             "Number of segments",
             slider,
-            f"{segmenter.suggested} is suggested. A taller bar is a clearer division.",
+            advice,
         ),
         graph("segment-evidence", evidence, height=84),
         note(soft, kind="warning") if segmenter.soft else None,

@@ -16,6 +16,7 @@ from som_core.recipe import PRESETS, Recipe, roles_for
 from som_core.runtime.workspace import StoredTable
 from som_core.wording import count, number
 
+from ._ui import tuning_panel  # noqa: F401  (its callbacks fill `tuning`)
 from ._ui.access import workspace
 from ._ui.controls import SCALINGS, action, advanced, dropdown, field, graph, note, text_box, typed_number
 from ._ui.memory import remember
@@ -73,6 +74,7 @@ _ADVANCED = [
     "edges",
     "random_state",
 ]
+_TUNING_SECONDS = 4
 _SETTINGS = _MAIN + _ADVANCED
 _PRESETS = {"Automatic": Recipe(), **PRESETS}
 
@@ -98,6 +100,14 @@ def layout(stored: StoredTable, options: Options) -> html.Div:
 
     presets = [html.Button(name, id={"preset": name}, className="small") for name in _PRESETS]
     is_advanced = any(values[name] != _values(stored, Recipe())[name] for name in _ADVANCED)
+    tuning = [
+        field("Not sure?", html.Button("Tune for me", id="tune-button"), "Tries grid sizes and schedules."),
+        field(
+            "Time budget",
+            text_box("tune-seconds", placeholder=f"{_TUNING_SECONDS} seconds"),
+            "In seconds; it may end sooner.",
+        ),
+    ]
     form = [
         html.H1("Train a map"),
         field(
@@ -107,6 +117,7 @@ def layout(stored: StoredTable, options: Options) -> html.Div:
         ),
         html.Div([control(name) for name in _MAIN], className="fields"),
         advanced(*(control(name) for name in _ADVANCED), is_open=is_advanced),
+        html.Div(tuning, className="fields tune"),
     ]
     buttons = [
         html.Button("Train", id="train-button", className="primary large"),
@@ -118,6 +129,7 @@ def layout(stored: StoredTable, options: Options) -> html.Div:
     progress = [
         html.Div(_summary(stored, recipe, plan), id="plan-summary"),
         html.Div(buttons, className="buttons"),
+        html.Div(id="tuning", className="stack"),
         html.H2("Error while training"),
         html.Div(
             graph("error-curve", error_curve(workspace().job(last.id).curve if last else [])),
@@ -228,6 +240,24 @@ def apply_preset(clicks: list, table_id: str) -> dict:
 def begin_training(_clicks: int, values: dict, table_id: str) -> None:
     own = workspace()
     start(own.train(table_id, _recipe(own.table(table_id), values)))
+
+
+@callback(
+    inputs={
+        "_clicks": Input("tune-button", "n_clicks"),
+        "values": _each(State, "value"),
+        "seconds": State("tune-seconds", "value"),
+        "table_id": State("train-table", "data"),
+    },
+    prevent_initial_call=True,
+)
+def begin_tuning(_clicks: int, values: dict, seconds: str, table_id: str) -> None:
+    own, budget = workspace(), typed_number(seconds, "time budget")
+    start(
+        own.tune(
+            table_id, _recipe(own.table(table_id), values), _TUNING_SECONDS if budget is None else budget
+        )
+    )
 
 
 clientside_callback(

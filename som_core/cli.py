@@ -130,6 +130,7 @@ def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> 
 
     from som_core.api import analyze
     from som_core.describe import describe_run
+    from som_core.health import check_health, verdict
     from som_core.recipe import recipe_from
     from som_core.tables.export import write_rows
 
@@ -143,7 +144,8 @@ def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> 
     )
     for note in result.table.info.notes:
         _say(f"Note: {note}")
-    for line in describe_run(result.model):
+    findings = check_health(result)
+    for line in [*describe_run(result.model), verdict(findings), *(f"  {found.text}" for found in findings)]:
         _say(line)
     if model:
         result.model.save(model)

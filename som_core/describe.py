@@ -17,18 +17,26 @@ def describe_training(plan: Plan) -> str:
     return f"batch, {count(plan.epochs, 'epoch') if plan.epochs else 'automatic schedule'}, {widths}"
 
 
+def quality_figures(model: Model) -> dict[str, str]:
+    quality = model.quality
+    return {
+        "variance explained": percent(max(quality.explained_variance, 0)),
+        "quantization error": number(quality.quantization_error, 3),
+        "topographic error": f"{quality.topographic_error:.1%}",
+        "empty nodes": percent(quality.empty_share),
+    }
+
+
 def describe_run(model: Model) -> list[str]:
-    quality, plan, rows = model.quality, model.plan, int(model.hits.sum())
+    plan, rows = model.plan, int(model.hits.sum())
     lines = [
         f"Trained a {describe_grid(plan).replace('×', 'x')} map on {count(rows, 'row')} and "
         f"{count(len(model.encoder.codings), 'column')}: {describe_training(plan)}.",
-        f"Quantization error {number(quality.quantization_error, 3)}, topographic error "
-        f"{quality.topographic_error:.1%}; the map explains {percent(max(quality.explained_variance, 0))} "
-        "of the variance.",
+        ", ".join(f"{title} {value}" for title, value in quality_figures(model).items()).capitalize() + ".",
     ]
     if model.roles.label:
         lines.append(f"{model.roles.label} is the label, and was not trained on.")
-    return lines + cautions(plan, rows)
+    return lines
 
 
 def cautions(plan: Plan, rows: int) -> list[str]:

@@ -9,10 +9,10 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from som_core.analysis.outliers import Explanation, OutlierModel
+from som_core.analysis.outliers.reasons import UNPLACED, reason_sentences
+from som_core.analysis.outliers.score import Explanation, OutlierModel
 from som_core.analysis.quality import Quality
-from som_core.analysis.reasons import UNPLACED, reason_sentences
-from som_core.analysis.segments import Segmenter, SegmentMethod
+from som_core.analysis.segments.segmenter import Segmenter, SegmentMethod
 from som_core.arrays import Array
 from som_core.files import replacing
 from som_core.maps.grid import Grid

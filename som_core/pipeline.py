@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from som_core.analysis.matrix import dissimilarities, matrix_options, mds_start
-from som_core.analysis.naming import segment_names
-from som_core.analysis.outliers import fit_outliers
+from som_core.analysis.outliers.score import fit_outliers
 from som_core.analysis.quality import measure_quality
-from som_core.analysis.segments import fit_segmenter
+from som_core.analysis.replay import Recorder, Replay
+from som_core.analysis.segments.naming import segment_names
+from som_core.analysis.segments.segmenter import fit_segmenter
 from som_core.analysis.summaries import summarize
 from som_core.analysis.trained import TrainedMap
 from som_core.maps.estimator import SOM
@@ -36,6 +36,7 @@ class Result:
     table: Table  # only the recipe's subset, if it has one
     model: Model
     placement: Placement
+    replay: Replay | None = None  # recorded only if someone watched the training
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -48,12 +49,15 @@ def chosen_rows(table: Table, recipe: Recipe) -> Table:
 
 
 def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Result:
-    table, roles, encoder = _prepare(table, recipe)
+    table, roles, encoder = prepare(table, recipe)
     rows = encoder.encode(table)
-    som = SOM(**_som_arguments(table, recipe.map, roles, rows)).fit(
-        rows, progress=_watcher(rows, progress) if progress else None
-    )
-    grid = som.plan_.grid
+    survey = survey_of(rows)
+    options = options_for(recipe.map, roles, survey)
+    plan, arguments = plan_for(options, survey), dict(options)
+    grid, recorder = plan.grid, Recorder(plan.grid, survey)
+    if roles.matrix and options.init == "pca":
+        arguments["init"] = mds_start(dissimilarities(table, roles.matrix), rows, grid, plan.sigma)
+    som = SOM(**arguments).fit(rows, progress=_watcher(rows, recorder, progress) if progress else None)
     trained = TrainedMap(encoder, grid, som.weights_.reshape(grid.size, -1), rows, som.labels_)
     outliers, segmenter = fit_outliers(trained), fit_segmenter(trained)
     placement = place(rows, trained.best, trained.weights, outliers, encoder)
@@ -65,7 +69,7 @@ def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Res
         recipe=recipe,
         roles=roles,
         encoder=encoder,
-        plan=som.plan_,
+        plan=plan,
         weights=trained.weights,
         hits=trained.hits,
         quality=measure_quality(trained, placement.distances),
@@ -74,12 +78,12 @@ def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Res
         segmenter=segmenter,
         segments=Segments(recipe.segment_method, count, of_node, names),
     )
-    return Result(table, model, placement)
+    return Result(table, model, placement, recorder.replay() if progress else None)
 
 
 def preview_survey(table: Table, recipe: Recipe) -> Survey:
     """Enough for `plan_for` to give the settings that `train` would use. Only the surveyed rows are encoded."""
-    table, _, encoder = _prepare(table, recipe)
+    table, _, encoder = prepare(table, recipe)
     surveyed = take_rows(table, sample_of(len(table.frame), SURVEYED_ROWS))
     return replace(survey_of(encoder.encode(surveyed)), rows=len(table.frame))
 
@@ -89,20 +93,7 @@ def options_for(options: MapOptions, roles: Roles, survey: Survey) -> MapOptions
     return matrix_options(options, plan_for(options, survey).grid) if roles.matrix else options
 
 
-def _som_arguments(table: Table, options: MapOptions, roles: Roles, rows: np.ndarray) -> dict[str, Any]:
-    if not roles.matrix:
-        return dict(options)
-    survey = survey_of(rows)
-    options = options_for(options, roles, survey)
-    if options.init != "pca":
-        return dict(options)
-    plan = plan_for(options, survey)
-    return dict(options) | {
-        "init": mds_start(dissimilarities(table, roles.matrix), rows, plan.grid, plan.sigma)
-    }
-
-
-def _prepare(table: Table, recipe: Recipe) -> tuple[Table, Roles, Encoder]:
+def prepare(table: Table, recipe: Recipe) -> tuple[Table, Roles, Encoder]:
     recipe.map.check_limits()
     roles = roles_for(recipe, table.info)
     table = chosen_rows(table, recipe)
@@ -110,9 +101,14 @@ def _prepare(table: Table, recipe: Recipe) -> tuple[Table, Roles, Encoder]:
     return table, roles, encoder
 
 
-def _watcher(rows: np.ndarray, progress: Progress) -> Callable[[float, np.ndarray], None]:
+def _watcher(rows: np.ndarray, recorder: Recorder, progress: Progress) -> Callable[[float, np.ndarray], None]:
     watched = rows[sample_of(len(rows), _WATCHED_ROWS)]
-    return lambda done, weights: progress(done, quantization_error(watched, np.ascontiguousarray(weights)))
+
+    def watch(done: float, weights: np.ndarray) -> None:
+        recorder.watch(done, weights)
+        progress(done, quantization_error(watched, np.ascontiguousarray(weights)))
+
+    return watch
 
 
 def _unusual_from(scores: np.ndarray) -> float:

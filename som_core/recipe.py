@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from som_core.analysis.segments import SegmentMethod
+from som_core.analysis.segments.segmenter import SegmentMethod
 from som_core.choices import Choices
 from som_core.errors import SettingError, TableError
 from som_core.maps.options import MapOptions

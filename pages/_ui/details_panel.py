@@ -10,10 +10,11 @@ from som_core.views.finding import nearest_rows
 from som_core.views.matrix import faithfulness_of
 from som_core.views.run import RunView
 from som_core.views.selection import selected_nodes
-from som_core.wording import brief, count, number, percent
+from som_core.wording import brief, count
 
 from .access import workspace
 from .controls import action, option, plain_table
+from .health_panel import health_panel
 from .page import open_view, row_in
 from .profile_panel import ranked_columns, written
 from .row_lists import shown_columns
@@ -79,22 +80,14 @@ def _found(view: RunView, row: int) -> list:
 
 
 def _whole_map(view: RunView) -> list:
-    quality = view.model.quality
-    figures = {
-        "of the variance explained": percent(max(quality.explained_variance, 0)),
-        "quantization error": number(quality.quantization_error, 3),
-        "topographic error": f"{quality.topographic_error:.1%}",
-    }
     hint = (
         "Similar rows lie together. Click a node to see its rows; shift-click or drag a lasso to select more."
     )
     return [
         html.H2(f"{count(len(view.table.frame), 'row')} on a {describe_grid(view.model.plan)} map"),
         html.P(hint, className="muted"),
+        *health_panel(view),
         *(_faithfulness(view) if view.roles.matrix else []),
-        html.Div(
-            [html.Div([html.Strong(v), html.Small(k)]) for k, v in figures.items()], className="figures"
-        ),
     ]
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 from dash import html
 
 from som_core.analysis.profiles import profile_of
-from som_core.analysis.rules import Rule
+from som_core.analysis.segments.rules import Rule
 from som_core.figures.segments import comparison_heatmap
 from som_core.figures.style import segment_colour
 from som_core.runtime import store

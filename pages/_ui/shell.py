@@ -24,8 +24,10 @@ PAGES = {
     "/map": "Map",
     "/segments": "Segments",
     "/outliers": "Outliers",
+    "/replay": "Replay",
     "/runs": "Runs",
 }
+OTHER_PAGES = {"/compare": "Compare"}  # reached from the Runs page
 
 INDEX = """<!DOCTYPE html>
 <html lang="en">

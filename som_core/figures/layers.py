@@ -21,6 +21,7 @@ class Layer:
     ends: tuple[str, str] | None = None  # words for the two ends of the ramp
     support: np.ndarray | None = None  # how many rows each value comes from
     write: Callable[[float], str] = brief
+    span: tuple[float, float] | None = None  # the values at the ramp's ends, if they are fixed
 
     def text(self, node: int) -> str:
         value = self.values[node]

@@ -103,7 +103,7 @@ def _tiles(grid: Grid, layer: Layer) -> tuple[list[Shape], list[dict]]:
         used = np.unique(steps[known])[:MOST_CLASSES]
         key = [legend_entry(layer.levels[level], layer.colours[level]) for level in used]
     else:
-        low, high = colour_range(layer.values[known])
+        low, high = layer.span or colour_range(layer.values[known])
         scaled = np.nan_to_num(layer.values - low) / ((high - low) or 1)
         steps = np.where(known, (scaled * len(layer.colours)).clip(0, len(layer.colours) - 1), -1).astype(int)
         key = [_colour_bar(layer, low, high)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from som_core.analysis.evidence import Evidence
+from som_core.analysis.outliers.evidence import Evidence
 from som_core.figures.style import GREY, SUSPECT, Figure, axis, figure
 
 _BINS = 30

@@ -24,7 +24,7 @@ def evidence_bars(counts: Sequence[int], evidence: Sequence[float], suggested: i
     return figure(
         [bars],
         xaxis=ticks,
-        yaxis=axis(visible=False),
+        yaxis=axis(visible=False, range=[0, 1]),
         margin={"l": 0, "r": 0, "t": 2, "b": 18},
         hovermode="x",
     )

@@ -28,6 +28,7 @@ def _ramp(*colours: str) -> list[str]:
 
 SLATE = _ramp("#f4f7fb", "#c3cfdf", "#7f93b0", "#475b7a", "#1d2a40")  # quiet, so that markers stand out
 PALE = _ramp("#fbfcfe", "#dde4ee", "#aebdd1")  # under dark text
+LIT = _ramp("#eef1f6", "#f6b3d5", "#e8539f", SELECTED)  # selected rows
 VALUES = _ramp("#ffffd9", "#c7e9b4", "#41b6c4", "#225ea8", "#0c2163")  # ColorBrewer YlGnBu
 
 

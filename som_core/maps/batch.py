@@ -107,7 +107,7 @@ def train_batch(
         enough = _ROWS_PER_PATCH * plan.grid.size / sigmas[:-1] ** 2
         sizes[:-1] = np.minimum(np.maximum(enough, _SMALLEST_SAMPLE), len(rows))
     weights = start
-    for sigma, size, done in zip(sigmas, sizes, np.cumsum(sizes) / sizes.sum(), strict=True):
+    for done, (sigma, size) in enumerate(zip(sigmas, sizes, strict=True), 1):
         sample = rows if 2 * size > len(rows) else rows.take(rng.integers(len(rows), size=size), axis=0)
         weights = _epoch(sample, weights, lattice, sigma)
-        yield done, weights
+        yield done / len(sigmas), weights

@@ -1,6 +1,7 @@
 """`SOM`, a scikit-learn estimator on numeric arrays."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -85,7 +86,7 @@ class SOM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         plan = plan_for(options, survey)
         rng = np.random.default_rng(options.random_state)
         start = starting_weights(options.init, rows, survey, plan.grid, rng)
-        train = train_online if plan.algorithm == "online" else train_batch
+        train = partial(train_online, watched=bool(progress)) if plan.algorithm == "online" else train_batch
         if progress:
             progress(0.0, start)
         for done, weights in train(rows, start, plan, rng):

@@ -89,17 +89,21 @@ def presentation_order(
 
 
 def train_online(
-    rows: np.ndarray, start: np.ndarray, plan: Plan, rng: np.random.Generator
+    rows: np.ndarray, start: np.ndarray, plan: Plan, rng: np.random.Generator, watched: bool = False
 ) -> Iterator[tuple[float, np.ndarray]]:
-    """Yields the share done and the weights (nodes, features) as training goes."""
+    """Yields the share done and the weights (nodes, features). Being `watched` changes only how often."""
     nodes, features = start.shape
     frame, lattice = frame_around(start), lattice_of(plan.grid, plan.neighborhood)
     weights = aligned_zeros(features, padded(nodes))
     weights[:, :nodes] = frame.enter(start).T
-    size = max(1, min(-(-plan.iterations // _REPORTS), _MOST_WORK // start.size, _MOST_STEPS))
+    size = max(
+        1, min(-(-plan.iterations // (_REPORTS if watched else 1)), _MOST_WORK // start.size, _MOST_STEPS)
+    )
     done = 0
-    for order in presentation_order(len(rows), plan.iterations, size, rng):
-        times = np.arange(done, done + len(order)) / plan.iterations
-        _present(rows, order, plan.sigma_at(times), plan.rate_at(times), frame, lattice, weights, nodes)
-        done += len(order)
-        yield done / plan.iterations, frame.leave(weights[:, :nodes].T)
+    for piece in presentation_order(len(rows), plan.iterations, size, rng):
+        # The net unfolds in its first steps, so a watcher sees it after 1, 2, 4, ... of them.
+        for order in np.split(piece, 2 ** np.arange(int(np.log2(size)) if watched and not done else 0)):
+            times = np.arange(done, done + len(order)) / plan.iterations
+            _present(rows, order, plan.sigma_at(times), plan.rate_at(times), frame, lattice, weights, nodes)
+            done += len(order)
+            yield done / plan.iterations, frame.leave(weights[:, :nodes].T)

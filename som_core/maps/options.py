@@ -68,6 +68,10 @@ class MapOptions(Choices):
             raise SettingError("A toroidal hexagonal grid needs an even number of rows.")
         return self
 
+    def unscheduled(self) -> "MapOptions":
+        """The same grid and seed, with all that concerns training automatic."""
+        return MapOptions(**self.model_dump(include={"grid", "topology", "toroidal", "random_state"}))
+
     def check_limits(self) -> None:
         limits = Settings()
         for name, value, limit in (

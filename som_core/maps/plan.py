@@ -80,9 +80,14 @@ def _widths(options: MapOptions, grid: Grid) -> tuple[float, float]:
     return sigma, min(final, sigma)
 
 
+def automatic_nodes(rows: int) -> float:
+    """About 5 sqrt(rows), and more for a few items, which want room for their names."""
+    return min(max(5 * rows**0.5, min(4 * rows, 64)), _MOST_NODES)
+
+
 def _default_shape(survey: Survey, even_rows: bool) -> tuple[int, int]:
-    """About 5 sqrt(rows) nodes, and more for a few items. The sides follow the main axes, up to 2 to 1."""
-    nodes = min(max(5 * survey.rows**0.5, min(4 * survey.rows, 64)), _MOST_NODES)
+    """The sides follow the main axes, up to 2 to 1."""
+    nodes = automatic_nodes(survey.rows)
     long, short = np.linalg.norm(survey.axes, axis=1)
     ratio = 2.0 if long >= 2 * short else long / short
     step = 2 if even_rows else 1

@@ -31,7 +31,7 @@ def _add_square(total: Lanes, values: Lanes, weight: float) -> Lanes:
 
 
 @kernel
-def _tile_distances(tile: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
+def tile_distances(tile: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
     """out[node, lane] = squared distance over the present features. Four nodes share each load of the tile."""
     last = len(weights) - 1
     for a in range(0, last + 1, 4):
@@ -60,7 +60,7 @@ def _nearest(rows: np.ndarray, frame: Frame, weights: np.ndarray, out: np.ndarra
         for lane in range(count):
             for feature in range(rows.shape[1]):
                 tile[feature, lane] = (rows[start + lane, feature] - origin[feature]) * scale
-        _tile_distances(tile, weights, squares)
+        tile_distances(tile, weights, squares)
         for rank in range(out.shape[1]):
             lowest, best = spread(np.inf), spread(0)
             for node in range(len(weights)):

@@ -77,6 +77,7 @@ jobs = _owned(
     sa.Column("heartbeat", sa.Double, nullable=False),
     sa.Column("progress", sa.Double, nullable=False, default=0.0),
     sa.Column("curve", sa.JSON),  # [share done, quantization error] pairs
+    sa.Column("outcome", sa.JSON),  # of a job whose product is small
     sa.Column("message", sa.String, nullable=False, default=""),
     sa.Column("seen", sa.Boolean, nullable=False, default=False),  # whether the user was told how it ended
 )

@@ -44,10 +44,11 @@ class Job:
             if not change(_move(self.id, "running").values(progress=float(done), curve=curve)):
                 raise CancelledError
 
-    def finish(self, *statements: sa.Executable) -> None:
+    def finish(self, *statements: sa.Executable, outcome: object = None) -> None:
         """Record the job's product and its end together, unless it was cancelled first."""
         with engine().begin() as connection:
-            if not connection.execute(_move(self.id, "running").values(status="done", progress=1.0)).rowcount:
+            end = _move(self.id, "running").values(status="done", progress=1.0, outcome=outcome)
+            if not connection.execute(end).rowcount:
                 raise CancelledError
             for statement in statements:
                 connection.execute(statement)

@@ -10,6 +10,7 @@ from typing import IO, Literal
 
 import numpy as np
 
+from som_core.analysis.replay import Replay
 from som_core.errors import LimitError
 from som_core.files import replacing
 from som_core.model import Model, Placement
@@ -57,6 +58,8 @@ def put_run(run_id: str, result: Result) -> None:
         result.model.save(draft / "model.som")
         for field in fields(Placement):
             np.save(draft / f"{field.name}.npy", getattr(result.placement, field.name))
+        if result.replay:
+            np.savez(draft / "replay.npz", **vars(result.replay))
 
 
 def put_check(name: str, arrays: dict[str, np.ndarray]) -> None:
@@ -78,6 +81,11 @@ def get_table(table_id: str) -> Table:
 
 def get_model(run_id: str) -> Model:
     return read_model(Model, path_of("runs", run_id) / "model.som")
+
+
+def get_replay(run_id: str) -> Replay:
+    with np.load(path_of("runs", run_id) / "replay.npz") as arrays:
+        return Replay(**arrays)
 
 
 def get_run(run_id: str, table_id: str) -> Result:

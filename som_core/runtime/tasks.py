@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from som_core.pipeline import train
 from som_core.recipe import Recipe
@@ -14,6 +15,9 @@ from som_core.runtime.records import outlier_check, segment_check
 from som_core.runtime.workspace import Workspace
 from som_core.stability import outlier_scores, segment_stability
 from som_core.tables.read import read_table
+from som_core.tuning import Trial, tune
+
+_TRIALS = TypeAdapter(list[Trial])
 
 
 def read(job: Job, name: str, upload: str, recipe: dict[str, Any]) -> None:
@@ -33,6 +37,15 @@ def train_map(job: Job, table: str, recipe: dict[str, Any], note: str = "") -> N
     _record(
         job, "runs", runs.insert().values(name=name, table_id=table, seconds=time.perf_counter() - started)
     )
+
+
+def tune_map(job: Job, table: str, recipe: dict[str, Any], seconds: float) -> None:
+    trials = tune(store.get_table(table), Recipe(**recipe), seconds, job.report)
+    job.finish(outcome=_TRIALS.dump_python(trials, mode="json"))
+
+
+def trials_of(tuning: Any) -> list[Trial]:
+    return _TRIALS.validate_python(tuning.outcome)
 
 
 def check_outliers(job: Job, run: str) -> None:
@@ -57,5 +70,12 @@ def _record(job: Job, shelf: store.Shelf, insert: sa.Insert) -> None:
 
 def run_job(job_id: str) -> None:
     perform(
-        job_id, {"read": read, "train": train_map, "outliers": check_outliers, "segments": check_segments}
+        job_id,
+        {
+            "read": read,
+            "train": train_map,
+            "tune": tune_map,
+            "outliers": check_outliers,
+            "segments": check_segments,
+        },
     )

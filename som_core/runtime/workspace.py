@@ -93,6 +93,21 @@ class Workspace:
             self.id, "train", {"table": table_id, "recipe": recipe.model_dump(mode="json"), "note": note}
         )
 
+    def tune(self, table_id: str, recipe: Recipe, seconds: float) -> str:
+        if not 1 <= seconds <= 600:
+            raise SettingError("The time for tuning must be from 1 to 600 seconds.")
+        order = {
+            "table": self.table(table_id).id,
+            "recipe": recipe.model_dump(mode="json"),
+            "seconds": seconds,
+        }
+        return add_job(self.id, "tune", order)
+
+    def last_tuning(self, table_id: str) -> Any:
+        """The job, or None."""
+        finished = self._all(jobs, jobs.c.kind == "tune", jobs.c.status == "done")
+        return next((job for job in finished if job.order["table"] == table_id), None)
+
     def check(self, run_id: str, kind: Literal["outliers", "segments"]) -> str:
         """Returns the id of the job that tests how stable they are."""
         return add_job(self.id, kind, {"run": self.run(run_id).id})

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from som_core.analysis.evidence import Evidence, evidence_for, yardstick_scores
-from som_core.analysis.reasons import actual_and_expected
-from som_core.analysis.suspects import Excess, excess, suspect_groups
+from som_core.analysis.outliers.evidence import Evidence, evidence_for, yardstick_scores
+from som_core.analysis.outliers.reasons import actual_and_expected
+from som_core.analysis.outliers.suspects import Excess, excess, suspect_groups
 from som_core.maps.sampling import sample_of
 from som_core.tables.levels import level_key
 from som_core.tables.subset import take_rows

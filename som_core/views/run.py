@@ -18,6 +18,7 @@ from som_core.analysis.summaries import (
     summarize_numbers,
 )
 from som_core.figures.markers import MOST_CLASSES
+from som_core.health import Finding, check_health
 from som_core.pipeline import Result
 from som_core.tables.subset import take_rows
 
@@ -44,7 +45,7 @@ class RunView:
     def __init__(self, result: Result, remember: Memory = forgetful) -> None:
         self.table, self.model, self.placement = result.table, result.model, result.placement
         self.grid, self.roles = result.model.grid, result.model.roles
-        self.remember = remember
+        self.result, self.remember = result, remember
         self._nodes = (self.placement.nodes, self.grid.size)
 
     @cached_property
@@ -85,6 +86,10 @@ class RunView:
     def overview(self) -> Overview:
         """The trained columns and the label."""
         return self.remember(("overview",), self._overview)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return self.remember(("health",), lambda: check_health(self.result))
 
     def profile(self, chosen: np.ndarray) -> Profile:
         return profile_of(chosen, self.model.hits, self.overview.summaries)

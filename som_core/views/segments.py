@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from som_core.analysis.agreement import Clusters, agreement, best_single_column, k_means, silhouette
-from som_core.analysis.naming import segment_names
-from som_core.analysis.rules import Binned, Rule, bin_levels, bin_numbers, rule_for
-from som_core.analysis.segments import SegmentMethod
+from som_core.analysis.segments.agreement import Clusters, agreement, best_single_column, k_means, silhouette
+from som_core.analysis.segments.naming import segment_names
+from som_core.analysis.segments.rules import Binned, Rule, bin_levels, bin_numbers, rule_for
+from som_core.analysis.segments.segmenter import SegmentMethod
 from som_core.analysis.summaries import AnySummary, NumberSummary
 from som_core.errors import SettingError
 from som_core.maps.sampling import sample_of

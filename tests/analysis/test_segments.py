@@ -11,10 +11,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks import shapes
 from som_core import SOM, analyze, load
-from som_core.analysis.cut_centres import k_means, merged_groups, ward_merges
-from som_core.analysis.cut_graph import CellGraph
-from som_core.analysis.cut_structure import TOLL, divisions
-from som_core.analysis.segments import fit_segmenter
+from som_core.analysis.segments.centres import k_means, merged_groups, ward_merges
+from som_core.analysis.segments.graph import CellGraph
+from som_core.analysis.segments.segmenter import fit_segmenter
+from som_core.analysis.segments.structure import TOLL, divisions
 from som_core.analysis.trained import TrainedMap
 from som_core.errors import SettingError
 from som_core.tables.encoding import Encoder

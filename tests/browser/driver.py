@@ -88,14 +88,15 @@ class User:
             graph,
         )
 
-    def click_node(self, row, col, hexagonal=True, graph="map-graph"):
+    def click_node(self, row, col, hexagonal=True, graph="map-graph", changes_address=True):
         x, y = (col + row % 2 / 2, row * 0.75**0.5) if hexagonal else (col, row)
         before = self.page.url
         self.page.mouse.move(*self.pixel(x, y, graph), steps=2)
         expect(self.page.locator(f"#{graph} .hovertext")).to_contain_text(f"node {row}, {col}")
         self.page.mouse.down()
         self.page.mouse.up()
-        self.page.wait_for_url(lambda url: url != before)
+        if changes_address:
+            self.page.wait_for_url(lambda url: url != before)
 
     def lasso(self, corners, graph="map-graph"):
         pixels = [self.pixel(x, y, graph) for x, y in corners]

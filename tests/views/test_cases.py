@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from som_core import SomError, analyze, samples
-from som_core.analysis.evidence import evidence_for
+from som_core.analysis.outliers.evidence import evidence_for
 from som_core.stability import outlier_scores
 from som_core.views.case_details import causes_of, evidence_of, groups_among, heaviest_excess, times_flagged
 from som_core.views.cases import Triage, budget_rows, listed_cases

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from som_core import SomError, analyze, samples
-from som_core.analysis.agreement import k_means
+from som_core.analysis.segments.agreement import k_means
 from som_core.stability import segment_stability
 from som_core.views.run import RunView
 from som_core.views.segments import (

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from som_core.analysis.cut_centres import centres_of, ward_merges
+from som_core.analysis.segments.centres import centres_of, ward_merges
 from som_core.analysis.trained import TrainedMap
 from som_core.maps.search import distances, nearest_nodes
 
@@ -32,9 +32,9 @@ def link_cells(trained: TrainedMap, cell_of_node: np.ndarray, centres: np.ndarra
     rows, cells = _distinct_sample(trained, cell_of_node)
     neighbours, strengths = _neighbours(rows)
     halves = 2 * cells + _sides(rows, cells)
-    links = np.zeros((2 * count, 2 * count))
-    np.add.at(links, (halves[:, None], halves[neighbours]), strengths)
-    links = ((links + links.T) / 2).reshape(count, 2, count, 2)
+    one_way = np.zeros((2 * count, 2 * count))
+    np.add.at(one_way, (halves[:, None], halves[neighbours]), strengths)
+    links = ((one_way + one_way.T) / 2).reshape(count, 2, count, 2)
     hits = np.bincount(cell_of_node, trained.hits)
     around = _drawn_in(centres, hits)
     products = around @ around.T

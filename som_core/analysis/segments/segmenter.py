@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from som_core.analysis.cut_centres import centres_of, k_means, merged_groups, ward_merges
-from som_core.analysis.cut_count import Suggestion, suggest
-from som_core.analysis.cut_graph import link_cells
+from som_core.analysis.segments.centres import centres_of, k_means, merged_groups, ward_merges
+from som_core.analysis.segments.count import Suggestion, suggest
+from som_core.analysis.segments.graph import link_cells
 from som_core.analysis.trained import TrainedMap
 from som_core.arrays import Array
 from som_core.errors import SettingError

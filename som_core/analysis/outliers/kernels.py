@@ -17,7 +17,7 @@ from som_core.maps.lanes import (
     where_less,
     where_present,
 )
-from som_core.maps.search import _tile_distances
+from som_core.maps.search import tile_distances
 
 _HALVINGS = 14
 _SWEEPS = 4
@@ -122,7 +122,7 @@ def _survey(
 ) -> None:
     squares = aligned_zeros(len(nodes), LANES)
     for t in range(len(tiles)):
-        _tile_distances(tiles[t], nodes, squares)
+        tile_distances(tiles[t], nodes, squares)
         nearest = spread(np.inf)
         for node in range(len(nodes)):
             nearest = minimum(load(squares, node, 0), nearest)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from som_core.analysis.cut_graph import CellGraph
-from som_core.analysis.cut_moves import compact_segments
-from som_core.analysis.cut_structure import TOLL, Division, assess, divisions
+from som_core.analysis.segments.graph import CellGraph
+from som_core.analysis.segments.moves import compact_segments
+from som_core.analysis.segments.structure import TOLL, Division, assess, divisions
 
 _MOST_COUNT = 50
 _MOST_WITH_CATEGORIES = 8  # every combination of levels stands apart, and would be a segment

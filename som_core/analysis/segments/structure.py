@@ -12,8 +12,8 @@ from functools import cache
 import numpy as np
 from scipy.linalg import eigh
 
-from som_core.analysis.cut_graph import CellGraph
-from som_core.analysis.cut_moves import polish, summed
+from som_core.analysis.segments.graph import CellGraph
+from som_core.analysis.segments.moves import polish, summed
 from som_core.maps.lanes import kernel
 
 TOLL = 0.5  # half the links of one row
@@ -62,7 +62,8 @@ def _weakest_split(graph: CellGraph, cells: np.ndarray) -> _Split:
     if len(cells) == 1:
         halves = graph.halves[cells[0]]
         one, other = halves.sum(axis=1)
-        return _Split(_split_cost(halves[0, 1], one, other) if min(one, other) > TOLL else np.inf, cells[:0])
+        cost = _split_cost(halves[0, 1], one, other) if min(one, other) > TOLL else np.inf
+        return _Split(float(cost), cells[:0])
     links = graph.links[cells][:, cells]
     degrees = links.sum(axis=1)
     scale = degrees[:, None] ** -0.5

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from som_core.analysis.outlier_kernels import centres, complete, reaches, stretch
+from som_core.analysis.outliers.kernels import centres, complete, reaches, stretch
 from som_core.arrays import Array
 from som_core.maps.batch import train_batch
 from som_core.maps.grid import Grid

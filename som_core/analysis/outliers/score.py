@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from som_core.analysis.outlier_ordinary import OrdinaryMap, fit_ordinary, retrain, shrink_map
-from som_core.analysis.outlier_pairs import Pairs, fit_pairs
-from som_core.analysis.outlier_ruler import Ruler, fit_ruler
+from som_core.analysis.outliers.ordinary import OrdinaryMap, fit_ordinary, retrain, shrink_map
+from som_core.analysis.outliers.pairs import Pairs, fit_pairs
+from som_core.analysis.outliers.ruler import Ruler, fit_ruler
 from som_core.analysis.trained import TrainedMap
 from som_core.arrays import Array
 from som_core.maps.sampling import sample_of

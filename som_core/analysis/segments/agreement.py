@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from som_core.analysis.rules import Binned
+from som_core.analysis.segments.rules import Binned
 from som_core.maps.sampling import sample_of
 from som_core.maps.threads import single_blas_thread
 

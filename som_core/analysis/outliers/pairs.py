@@ -131,7 +131,11 @@ def _fit_levels(values: np.ndarray, is_level: np.ndarray, encoder: Encoder) -> L
             columns.append([(span.start, level - 0.01, level + 0.01) for level in (0, 1)])
         else:
             present = np.sort(values[~np.isnan(values[:, span.start]), span.start])
-            cuts = np.unique(present[len(present) * np.arange(1, _RANGES) // _RANGES]) if len(present) else []
+            cuts = (
+                np.unique(present[len(present) * np.arange(1, _RANGES) // _RANGES])
+                if len(present)
+                else present
+            )
             columns.append([(span.start, low, high) for low, high in pairwise([-np.inf, *cuts, np.inf])])
     features, lows, highs = np.concatenate(columns).T.copy()
     firsts = np.cumsum([0, *map(len, columns)])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from som_core.analysis.outliers import Explanation
+from som_core.analysis.outliers.score import Explanation
 from som_core.tables.encoding import Encoder
 from som_core.tables.table import Table
 from som_core.wording import number

@@ -63,8 +63,8 @@ def bin_levels(name: str, values: pd.Categorical) -> Binned:
 
 def rule_for(member: np.ndarray, columns: list[Binned]) -> Rule | None:
     """Adds the condition that raises F1 most, while one helps. `member` has a boolean for each row."""
-    meeting, texts = np.arange(len(member)), []
-    reached = 0.0
+    meeting, reached = np.arange(len(member)), 0.0
+    texts: list[str] = []
     while len(texts) < _MOST_CONDITIONS and member.any() and not member.all():
         inside = member[meeting]
         scores = [_f1(column, meeting, inside, member.sum()) for column in columns]

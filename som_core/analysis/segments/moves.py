@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from som_core.analysis.cut_centres import merged_groups
-from som_core.analysis.cut_graph import CellGraph
+from som_core.analysis.segments.centres import merged_groups
+from som_core.analysis.segments.graph import CellGraph
 from som_core.maps.lanes import kernel
 
 _COMPACTNESS = 2.0  # 1% less squared error is worth 2% more cut

@@ -1,0 +1,1 @@
+"""Segments: finding them, naming them, and comparing them."""
