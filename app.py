@@ -5,7 +5,7 @@ from pathlib import Path
 
 import dash
 
-from som_core.settings import Settings
+from som_core.settings import settings
 
 # In a wheel this file and its pages live inside `som_core._dashboard`.
 PAGES = f"{__package__}.pages" if __package__ else "pages"
@@ -43,4 +43,4 @@ def serve(host: str, port: int) -> None:
 
 
 if __name__ == "__main__":
-    serve("127.0.0.1", Settings().port)
+    serve("127.0.0.1", settings().port)

@@ -15,8 +15,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from som_core import analyze
 from som_core.analysis.outliers.score import fit_outliers
 from som_core.analysis.trained import TrainedMap
-from som_core.maps.threads import thread_count
 from som_core.recipe import PRESETS
+from som_core.threads import thread_count
 from tests.planted import KINDS, customers, first_reasons, flagged, plant, with_gaps
 
 DATA = Path(__file__).parents[2] / "shared" / "data"

@@ -4,6 +4,7 @@ Our map gets each peer's own settings. Both errors of every map are measured by 
 """
 
 import io
+import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
@@ -20,7 +21,7 @@ from benchmarks.measure import timed
 from som_core import SOM
 from som_core.maps.grid import Grid
 from som_core.maps.quality import quantization_error, topographic_error
-from som_core.maps.threads import thread_count
+from som_core.threads import thread_count
 
 STEPS, EPOCHS = 20_000, 10
 
@@ -48,51 +49,42 @@ def with_fastersom(data: np.ndarray, side: int, final: float) -> np.ndarray:
     )
 
 
-def report(data: np.ndarray, side: int, name: str, fit: Callable[..., np.ndarray], base: float = 0) -> float:
-    fit(data[:2_000], side)
-    once, _ = timed(lambda: fit(data, side), 1)
-    seconds, weights = timed(lambda: fit(data, side), int(np.clip(2 / once, 2, 15)))
-    weights = np.ascontiguousarray(weights, float).reshape(side * side, -1)
-    errors = (
-        quantization_error(data, weights),
-        topographic_error(data, weights, Grid(side, side, "rectangular")),
-    )
-    ratio = f"{base / seconds:6.1f}x" if base else ""
-    print(f"  {name:34}{seconds:9.4f} s   QE {errors[0]:.4f}   TE {errors[1]:.3f}  {ratio}", flush=True)
-    return seconds
+def compare(title: str, data: np.ndarray, side: int, fits: dict[str, Callable[..., np.ndarray]]) -> None:
+    """The first is the peer. They take turns, so that a busy spell on the machine hits all alike."""
+    print(f"{title}, {len(data):,} x {data.shape[1]}, {side}x{side}")
+    best, weights, started = dict.fromkeys(fits, np.inf), {}, time.perf_counter()
+    for turn in range(30):
+        if turn >= 3 and time.perf_counter() - started > 12:
+            break
+        for name, fit in fits.items():
+            seconds, weights[name] = timed(partial(fit, data, side), 1)
+            best[name] = min(best[name], seconds)
+    for name, seconds in best.items():
+        flat = np.ascontiguousarray(weights[name], float).reshape(side * side, -1)
+        apart = topographic_error(data, flat, Grid(side, side, "rectangular"))
+        errors = f"QE {quantization_error(data, flat):.4f}   TE {apart:.3f}"
+        print(
+            f"  {name:26}{seconds:9.4f} s   {errors}{next(iter(best.values())) / seconds:8.1f}x", flush=True
+        )
 
 
 def main() -> None:
     torch.set_num_threads(thread_count())
+    online = partial(ours, iterations=STEPS)
     for rows, features, side in ((690, 15, 10), (20_000, 32, 30)):
-        data = curved_clusters(rows, features).astype(float)
-        print(f"Online, {STEPS:,} steps, {rows:,} x {features}, {side}x{side}")
-        base = report(data, side, "numbasom", with_numbasom)
-        same: dict[str, Any] = {
-            "sigma": side / 2,
-            "sigma_final": 1,
-            "learning_rate": 0.1,
-            "neighborhood": "cut_gaussian",
-        }
-        report(data, side, "ours, its settings", partial(ours, iterations=STEPS, **same), base)
-        base = report(data, side, "MiniSom", with_minisom)
-        same = {"sigma": side / 4, "learning_rate": 0.5, "decay": "asymptotic"}
-        report(data, side, "ours, its settings", partial(ours, iterations=STEPS, **same), base)
+        data, title = curved_clusters(rows, features).astype(float), f"Online, {STEPS:,} steps"
+        same = partial(online, sigma=side / 2, sigma_final=1, learning_rate=0.1, neighborhood="cut_gaussian")
+        compare(title, data, side, {"numbasom": with_numbasom, "ours": same})
+        same = partial(online, sigma=side / 4, learning_rate=0.5, decay="asymptotic")
+        compare(title, data, side, {"MiniSom": with_minisom, "ours": same})
     for rows, features, side in ((100_000, 16, 20), (1_000_000, 16, 30), (50_000, 128, 30)):
-        data = curved_clusters(rows, features)
         for final in (1.0, 0.55):
-            print(f"Batch, {rows:,} x {features}, {side}x{side}, final sigma {final}")
-            base = report(data, side, f"fastersom, {EPOCHS} epochs", partial(with_fastersom, final=final))
-            report(
-                data, side, f"ours, {EPOCHS} epochs", partial(ours, epochs=EPOCHS, sigma_final=final), base
-            )
-            report(
-                data,
-                side,
-                "ours, automatic schedule",
-                partial(ours, algorithm="batch", sigma_final=final),
-                base,
-            )
+            fits: dict[str, Callable[..., np.ndarray]] = {
+                f"fastersom, {EPOCHS} epochs": partial(with_fastersom, final=final),
+                f"ours, {EPOCHS} epochs": partial(ours, epochs=EPOCHS, sigma_final=final),
+                "ours, automatic schedule": partial(ours, algorithm="batch", sigma_final=final),
+            }
+            compare(f"Batch, final sigma {final}", curved_clusters(rows, features), side, fits)
 
 
 if __name__ == "__main__":

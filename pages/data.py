@@ -8,7 +8,7 @@ from dash import ALL, Input, Output, State, callback, ctx, dcc, html
 from som_core.recipe import Recipe, roles_for
 from som_core.runtime.workspace import StoredTable
 from som_core.samples import SAMPLES
-from som_core.settings import Settings
+from som_core.settings import settings
 from som_core.tables.export import csv_pieces
 from som_core.wording import count
 
@@ -40,7 +40,7 @@ def layout(place: Place, options: Options) -> html.Div:
 
 
 def _sources() -> list:
-    limit = Settings().max_file_mb
+    limit = settings().max_file_mb
     inside = [
         html.Strong("Drop a file here, or click to choose"),
         html.Small(f"CSV, TSV, text, Excel or Parquet, up to {limit:,} MB"),

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from som_core.errors import LimitError, ModelError
-from som_core.settings import Settings
+from som_core.settings import settings
 
 FORMAT = "som-explorer model"
 VERSION = 1
@@ -47,7 +47,7 @@ def read_model(kind: type[Content], path: Path) -> Content:
 
 
 def _header(archive: zipfile.ZipFile) -> dict:
-    size, limit = sum(member.file_size for member in archive.infolist()) / 1e6, Settings().max_model_mb
+    size, limit = sum(member.file_size for member in archive.infolist()) / 1e6, settings().max_model_mb
     if size > limit:
         raise LimitError(
             f"The model takes {size:,.0f} MB, past the limit of {limit:,} MB (SOM_MAX_MODEL_MB)."

@@ -8,7 +8,7 @@ from som_core.recipe import Recipe
 from som_core.runtime.catalogue import fact
 from som_core.runtime.tasks import run_job
 from som_core.runtime.workspace import Workspace
-from som_core.settings import Settings
+from som_core.settings import settings
 from som_core.tables.options import ReadOptions
 
 
@@ -19,7 +19,7 @@ def run_dashboard(file: Path | None, reading: ReadOptions, host: str, port: int 
         Path(__file__).parent / "_dashboard"
     ).is_dir()  # where a wheel holds app.py, pages and assets
     app = import_module("som_core._dashboard.app" if installed else "app")
-    app.serve(host, Settings().port if port is None else port)
+    app.serve(host, settings().port if port is None else port)
 
 
 def _load(workspace: Workspace, file: Path, recipe: Recipe) -> None:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 def number(value: float, digits: int = 6) -> str:
     """At most `digits` significant digits, but every digit before the point: 9,800 and 0.125."""
+    if 1e-4 <= abs(value) < 10**digits - 1:  # the same as below, but quicker
+        return f"{value:,.{digits}g}"
     if value == 0 or not 1e-5 <= abs(value) < 1e15:
         return f"{value + 0.0:.{digits}g}"
     decimals = max(0, digits - 1 - math.floor(math.log10(abs(value))))

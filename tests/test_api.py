@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from som_core import Recipe, SomError, analyze, load, samples
-from som_core.maps import threads
+from som_core import Recipe, SomError, analyze, load, samples, threads
 from som_core.recipe import PRESETS
 from som_core.tables.subset import pack_rows
 

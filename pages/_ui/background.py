@@ -9,7 +9,7 @@ import psutil
 from dash import DiskcacheManager, Input, Output, callback
 
 from som_core.runtime.tasks import run_job
-from som_core.settings import Settings
+from som_core.settings import settings
 
 # A plain fork of a process with threads can hang, or silently skip a kernel.
 _METHOD = "forkserver" if "forkserver" in multiprocess.get_all_start_methods() else "spawn"
@@ -42,7 +42,7 @@ def job_manager() -> DiskcacheManager:
     multiprocess.set_start_method(_METHOD, force=True)
     if _METHOD == "forkserver":
         multiprocess.set_forkserver_preload([f"{__package__}.preload"])
-    folder = Settings().data_dir.expanduser()
+    folder = settings().data_dir
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return _Manager(diskcache.Cache(folder / "callbacks"))
 

@@ -8,14 +8,14 @@ from flask import Flask
 from flask_caching import Cache
 
 from som_core.runtime.workspace import StoredRun
-from som_core.settings import Settings
+from som_core.settings import settings
 from som_core.views.run import RunView, Value
 
 cache = Cache()
 
 
 def install(server: Flask) -> None:
-    folder = Settings().data_dir.expanduser().absolute() / "cache"
+    folder = settings().data_dir / "cache"
     options = {"CACHE_DIR": str(folder), "CACHE_THRESHOLD": 2_000, "CACHE_DEFAULT_TIMEOUT": 24 * 3600}
     cache.init_app(server, {"CACHE_TYPE": "FileSystemCache", **options})
     with server.app_context():

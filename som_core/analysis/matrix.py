@@ -10,9 +10,9 @@ from scipy.spatial.distance import cdist
 
 from som_core.maps.grid import Grid
 from som_core.maps.options import MapOptions
-from som_core.maps.threads import single_blas_thread
 from som_core.tables.encoding import matrix_items
 from som_core.tables.table import MatrixKind, Table
+from som_core.threads import single_blas_thread
 
 _SIGMAS_A_SIDE = 6
 

@@ -19,10 +19,11 @@ from som_core.maps.lanes import (
 from som_core.maps.neighborhood import Lattice, lattice_of, pull, squared_gaps
 from som_core.maps.plan import Plan
 from som_core.maps.search import nearest_nodes
-from som_core.maps.threads import in_parts
+from som_core.threads import in_parts
 
-_AUTOMATIC_EPOCHS = 24
+_AUTOMATIC_EPOCHS = 12
 _ROWS_PER_PATCH = 24  # rows in a sampled epoch for each sigma-by-sigma patch of the grid
+_LAST_ROWS_PER_NODE = 100
 _SMALLEST_SAMPLE = 2_000
 
 
@@ -97,17 +98,17 @@ def train_batch(
 ) -> Iterator[tuple[float, np.ndarray]]:
     """Yields the share done and the weights (nodes, features) after each epoch.
 
-    While sigma is wide each mean covers many nodes, so the automatic schedule needs only a sample. Its last
-    epoch takes every row, so that a rare group is not lost.
+    While sigma is wide each mean covers many nodes, so the automatic schedule needs only a sample. That of
+    its last epoch is large enough to hold any group with a tenth of a node's fair share of the rows.
     """
     lattice = lattice_of(plan.grid, plan.neighborhood)
     sigmas = plan.sigma_at(np.linspace(0, 1, plan.epochs or _AUTOMATIC_EPOCHS))
     sizes = np.full(len(sigmas), len(rows))
     if plan.epochs is None:
-        enough = _ROWS_PER_PATCH * plan.grid.size / sigmas[:-1] ** 2
-        sizes[:-1] = np.minimum(np.maximum(enough, _SMALLEST_SAMPLE), len(rows))
+        enough = plan.grid.size * np.append(_ROWS_PER_PATCH / sigmas[:-1].clip(1) ** 2, _LAST_ROWS_PER_NODE)
+        sizes = np.minimum(enough.clip(_SMALLEST_SAMPLE).astype(int), sizes)
     weights = start
     for done, (sigma, size) in enumerate(zip(sigmas, sizes, strict=True), 1):
-        sample = rows if 2 * size > len(rows) else rows.take(rng.integers(len(rows), size=size), axis=0)
+        sample = rows if 3 * size > 2 * len(rows) else rows.take(rng.integers(len(rows), size=size), axis=0)
         weights = _epoch(sample, weights, lattice, sigma)
         yield done / len(sigmas), weights

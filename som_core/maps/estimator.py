@@ -80,7 +80,7 @@ class SOM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self, X: ArrayLike, y: object = None, *, progress: Callable[[float, np.ndarray], None] | None = None
     ) -> Self:
         """`progress` gets the share done and the weights so far (nodes, features). It may raise to stop."""
-        options = MapOptions(**self.get_params())
+        options = MapOptions(**{name: getattr(self, name) for name in MapOptions.model_fields})
         rows = self._rows(X, fitting=True)
         survey = survey_of(rows)
         plan = plan_for(options, survey)

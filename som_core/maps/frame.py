@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from som_core.errors import SomError
+
 
 class Frame(NamedTuple):
     origin: np.ndarray  # (features,)
@@ -20,4 +22,6 @@ def frame_around(points: np.ndarray) -> Frame:
     """A frame for points like these, shape (count, features), without NaN."""
     origin = np.median(points[:: 1 + len(points) // 64], axis=0).astype(np.float64)
     reach = np.abs(points - origin).max()
+    if not np.isfinite(reach):
+        raise SomError("The weights must be finite numbers.")
     return Frame(origin, float(2.0 ** -np.ceil(np.log2(reach))) if reach > 1e-300 else 1.0)

@@ -7,6 +7,7 @@ the vector to fit the CPU, and no lane depends on another, so the width never ch
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -55,6 +56,13 @@ def _lanewise(build: Callable[..., Any], *operands: Any) -> tuple[Any, Any]:
     return _lanes(*operands), generate
 
 
+def _call(name: str, builder: Any, *values: Any) -> Any:
+    signature = ir.FunctionType(_VECTOR, [_VECTOR] * len(values))
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{LANES}f32"), values
+    )
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kinds = signature.args
     array = context.make_array(kinds[0])(context, builder, values[0])
@@ -96,13 +104,7 @@ def spread(_: Any, number: Any) -> Any:
 @intrinsic
 def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
     """a * b + c, as one instruction where the CPU has it."""
-
-    def build(builder: Any, *values: Any) -> Any:
-        signature = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
-        name = f"llvm.fmuladd.v{LANES}f32"
-        return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
-
-    return _lanewise(build, a, b, c)
+    return _lanewise(partial(_call, "fmuladd"), a, b, c)
 
 
 @intrinsic
@@ -136,6 +138,12 @@ def least(_: Any, value: Any) -> Any:
         return builder.call(reduce, values, fastmath=("nnan", "nsz"))
 
     return types.float32(_lanes), generate
+
+
+@intrinsic
+def root(_: Any, value: Any) -> Any:
+    """The square root."""
+    return _lanewise(partial(_call, "sqrt"), value)
 
 
 @inlined

@@ -23,7 +23,7 @@ class Lattice(NamedTuple):
 
 
 def lattice_of(grid: Grid, neighborhood: Neighborhood) -> Lattice:
-    places = np.zeros((2, padded(grid.size)), np.float32)
+    places = np.full((2, padded(grid.size)), 1e9, np.float32)  # spare lanes lie beyond any pull
     places[:, : grid.size] = grid.positions[:, 0], np.arange(grid.size) // grid.cols
     width, height = (float(grid.cols), float(grid.rows)) if grid.toroidal else (np.inf, np.inf)
     shape = get_args(Neighborhood).index(neighborhood)
@@ -33,6 +33,8 @@ def lattice_of(grid: Grid, neighborhood: Neighborhood) -> Lattice:
 @inlined
 def _gap(places: np.ndarray, axis: int, start: int, node: int, period: float) -> Lanes:
     step = load(places, axis, start) - places[axis, node]
+    if period == np.inf:
+        return step
     step = where_less(step, 0, 0 - step, step)
     return minimum(step, period - step)
 
@@ -46,19 +48,19 @@ def squared_gaps(lattice: Lattice, start: int, node: int) -> Lanes:
 
 
 @inlined
-def _exp_minus(x: Lanes) -> Lanes:
-    """exp(-x) for x >= 0, to about 1e-6: a Taylor series at x / 32, squared five times."""
-    small = minimum(x, _FAINTEST) * (-1 / 32)
-    value = spread(1 / 5040)
-    for coefficient in (1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1.0, 1.0):
+def _exp_minus(x: Lanes, factor: float) -> Lanes:
+    """exp(-factor * x) for x >= 0, to about 1e-6: a Taylor series at a 32nd of it, squared five times."""
+    small = minimum(x, _FAINTEST / factor) * (-factor / 32)
+    value = spread(1 / 120)
+    for coefficient in (1 / 24, 1 / 6, 1 / 2, 1.0, 1.0):
         value = multiply_add(value, small, coefficient)
     for _ in range(5):
         value = value * value
-    return where_less(x, _FAINTEST, value, 0)
+    return where_less(x, _FAINTEST / factor, value, 0)
 
 
 @inlined
 def pull(shape: int, squares: Lanes, sigma: float, reference: Lanes) -> Lanes:
     """The neighbourhood function. A Gaussian is divided by its value at the squared distance `reference`."""
-    strength = spread(1) if shape == _BUBBLE else _exp_minus((squares - reference) * (0.5 / sigma**2))
+    strength = spread(1) if shape == _BUBBLE else _exp_minus(squares - reference, 0.5 / sigma**2)
     return strength if shape == _GAUSSIAN else where_less(sigma**2, squares, 0, strength)

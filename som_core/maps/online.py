@@ -8,7 +8,6 @@ from som_core.maps.frame import Frame, frame_around
 from som_core.maps.lanes import (
     LANES,
     aligned_zeros,
-    inlined,
     kernel,
     least,
     load,
@@ -21,16 +20,12 @@ from som_core.maps.lanes import (
 )
 from som_core.maps.neighborhood import Lattice, lattice_of, pull, squared_gaps
 from som_core.maps.plan import Plan
+from som_core.maps.tiles import from_tiles, to_tiles
 
 _REPORTS = 25
 _MOST_WORK = 2_000_000_000  # multiply-adds between two reports, so that Cancel is heard soon
 _MOST_STEPS = 500_000
-
-
-@inlined
-def _fetch(rows: np.ndarray, row: int, frame: Frame, out: np.ndarray) -> None:
-    for feature in range(len(out)):
-        out[feature] = (rows[row, feature] - frame.origin[feature]) * frame.scale
+_OUT_OF_REACH = 1e30  # the weights in spare lanes, which must never be a best node
 
 
 @kernel
@@ -42,34 +37,35 @@ def _present(
     frame: Frame,
     lattice: Lattice,
     weights: np.ndarray,
-    nodes: int,
 ) -> None:
-    """`weights` is (features, padded nodes). One sweep applies a row's update and searches for the next row."""
-    features, width = weights.shape
-    numbers = np.arange(width).astype(np.float32).reshape(1, width)
-    current, following = np.full(features, np.nan, np.float32), np.empty(features, np.float32)
+    """`weights` is (vectors * features, LANES). One sweep applies a row's update and searches for the next row."""
+    (origin, scale), features = frame, rows.shape[1]
+    vectors = len(weights) // features
+    lanes = np.arange(LANES).astype(np.float32).reshape(1, LANES)
+    values = np.full((2, features), np.nan, np.float32)  # this step's row and the next, by turns
     best = 0
     for step in range(-1, len(order)):  # step -1 only searches
-        _fetch(rows, order[min(step + 1, len(order) - 1)], frame, following)
-        lowest, found = spread(np.inf), spread(0)
-        for start in range(0, width, LANES):
-            gaps = squared_gaps(lattice, start, best)
-            share = pull(lattice.shape, gaps, sigmas[step], spread(0)) * rates[step]
-            number = load(numbers, 0, start)
-            total = where_less(number, nodes, 0, np.inf)
-            for feature in range(features):
-                weight = load(weights, feature, start)
-                if not np.isnan(current[feature]):
-                    weight = multiply_add(share, current[feature] - weight, weight)
-                    store(weights, feature, start, weight)
-                if not np.isnan(following[feature]):
-                    difference = following[feature] - weight
-                    total = multiply_add(difference, difference, total)
-            found = where_less(total, lowest, number, found)
-            lowest = minimum(total, lowest)
-        best = int(least(where_less(least(lowest), lowest, np.inf, found)))
+        now, following = step & 1, 1 - (step & 1)
+        row = order[min(step + 1, len(order) - 1)]
         for feature in range(features):
-            current[feature] = following[feature]
+            values[following, feature] = (rows[row, feature] - origin[feature]) * scale
+        sigma, rate = sigmas[step], rates[step]
+        lowest, found = spread(np.inf), spread(0)
+        for vector in range(vectors):
+            share = pull(lattice.shape, squared_gaps(lattice, vector * LANES, best), sigma, spread(0)) * rate
+            total = spread(0)
+            for feature in range(features):
+                weight = load(weights, vector * features + feature, 0)
+                value, next_value = values[now, feature], values[following, feature]
+                if not np.isnan(value):
+                    weight = multiply_add(share, value - weight, weight)
+                    store(weights, vector * features + feature, 0, weight)
+                if not np.isnan(next_value):
+                    difference = next_value - weight
+                    total = multiply_add(difference, difference, total)
+            found = where_less(total, lowest, vector * LANES, found)
+            lowest = minimum(total, lowest)
+        best = int(least(where_less(least(lowest), lowest, np.inf, found + load(lanes, 0, 0))))
 
 
 def presentation_order(
@@ -94,8 +90,8 @@ def train_online(
     """Yields the share done and the weights (nodes, features). Being `watched` changes only how often."""
     nodes, features = start.shape
     frame, lattice = frame_around(start), lattice_of(plan.grid, plan.neighborhood)
-    weights = aligned_zeros(features, padded(nodes))
-    weights[:, :nodes] = frame.enter(start).T
+    weights = aligned_zeros(padded(nodes) // LANES * features, LANES)
+    weights[:] = to_tiles(frame.enter(start), spare=_OUT_OF_REACH).reshape(weights.shape)
     size = max(
         1, min(-(-plan.iterations // (_REPORTS if watched else 1)), _MOST_WORK // start.size, _MOST_STEPS)
     )
@@ -104,6 +100,6 @@ def train_online(
         # The net unfolds in its first steps, so a watcher sees it after 1, 2, 4, ... of them.
         for order in np.split(piece, 2 ** np.arange(int(np.log2(size)) if watched and not done else 0)):
             times = np.arange(done, done + len(order)) / plan.iterations
-            _present(rows, order, plan.sigma_at(times), plan.rate_at(times), frame, lattice, weights, nodes)
+            _present(rows, order, plan.sigma_at(times), plan.rate_at(times), frame, lattice, weights)
             done += len(order)
-            yield done / plan.iterations, frame.leave(weights[:, :nodes].T)
+            yield done / plan.iterations, frame.leave(from_tiles(weights.reshape(-1, features, LANES), nodes))

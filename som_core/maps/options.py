@@ -10,7 +10,7 @@ from som_core.errors import LimitError, SettingError
 from som_core.maps.grid import Topology
 from som_core.maps.neighborhood import Neighborhood
 from som_core.maps.starts import Start
-from som_core.settings import Settings
+from som_core.settings import settings
 
 Algorithm = Literal["auto", "online", "batch"]
 Decay = Literal["exponential", "linear", "asymptotic"]
@@ -73,7 +73,7 @@ class MapOptions(Choices):
         return MapOptions(**self.model_dump(include={"grid", "topology", "toroidal", "random_state"}))
 
     def check_limits(self) -> None:
-        limits = Settings()
+        limits = settings()
         for name, value, limit in (
             ("nodes", self.shape[0] * self.shape[1] if self.shape else 0, limits.max_nodes),
             ("iterations", self.iterations or 0, limits.max_iterations),

@@ -1,8 +1,11 @@
-"""Find each row's nearest nodes.
+"""Find each row's nearest nodes, exactly.
 
-Rows go through in tiles of LANES, one row a lane. Distances are summed from differences, not expanded into
-dot products, so they stay exact to float32 however far apart the groups in the data lie.
+For many rows, the nodes are put into groups, each with a centre and a radius. Rows are sorted by their nearest
+centre, so that a tile holds similar rows; it then skips every group whose nearest possible point is farther from
+each row than that row's best node so far.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,70 +16,129 @@ from som_core.maps.lanes import (
     aligned_zeros,
     inlined,
     kernel,
+    least,
     load,
     minimum,
-    multiply_add,
+    root,
     spread,
     store,
     where_less,
-    where_present,
 )
-from som_core.maps.threads import in_parts
+from som_core.maps.tiles import fill_tile, tile_distances
+from som_core.threads import in_parts
+
+_SORTED_ROWS = 32_768  # at a time, so that they stay in the cache
+_FEWEST_ROWS, _FEWEST_NODES = 2_000, 150  # below either, grouping costs more than it saves
+_GROUPS = 1.5  # times the root of the number of nodes
+_MARGIN = 1.001  # for rounding
+
+
+class _Groups(NamedTuple):
+    weights: np.ndarray  # float32 (nodes, features), group after group
+    numbers: np.ndarray  # the node that each of those is
+    bounds: np.ndarray  # where each group starts, and the last ends
+    centres: np.ndarray
+    radii: np.ndarray
+
+
+@kernel
+def _one_group(weights: np.ndarray) -> _Groups:
+    count = len(weights)
+    return _Groups(weights, np.arange(count), np.array([0, count]), weights[:1], np.full(1, np.inf))
 
 
 @inlined
-def _add_square(total: Lanes, values: Lanes, weight: float) -> Lanes:
-    difference = where_present(values, values - weight)
-    return multiply_add(difference, difference, total)
+def _lowest(squares: np.ndarray, start: int, stop: int, lowest: Lanes) -> Lanes:
+    for place in range(start, stop):
+        lowest = minimum(load(squares, place, 0), lowest)
+    return lowest
 
 
 @kernel
-def tile_distances(tile: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
-    """out[node, lane] = squared distance over the present features. Four nodes share each load of the tile."""
-    last = len(weights) - 1
-    for a in range(0, last + 1, 4):
-        b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
-        to_a = to_b = to_c = to_d = spread(0)
-        for feature in range(len(tile)):
-            values = load(tile, feature, 0)
-            to_a = _add_square(to_a, values, weights[a, feature])
-            to_b = _add_square(to_b, values, weights[b, feature])
-            to_c = _add_square(to_c, values, weights[c, feature])
-            to_d = _add_square(to_d, values, weights[d, feature])
-        store(out, a, 0, to_a)
-        store(out, b, 0, to_b)
-        store(out, c, 0, to_c)
-        store(out, d, 0, to_d)
-
-
-@kernel
-def _nearest(rows: np.ndarray, frame: Frame, weights: np.ndarray, out: np.ndarray) -> None:
-    origin, scale = frame
-    tile = aligned_zeros(rows.shape[1], LANES)
-    squares = aligned_zeros(len(weights), LANES)
-    found = aligned_zeros(1, LANES)
-    for start in range(0, len(rows), LANES):
-        count = min(LANES, len(rows) - start)
-        for lane in range(count):
-            for feature in range(rows.shape[1]):
-                tile[feature, lane] = (rows[start + lane, feature] - origin[feature]) * scale
-        tile_distances(tile, weights, squares)
+def _scan(rows: np.ndarray, picks: np.ndarray, frame: Frame, groups: _Groups, out: np.ndarray) -> None:
+    """out[row] for the rows `picks`. More than one node a row needs `_one_group`, since the rest is skipped."""
+    weights, numbers, bounds, centres, radii = groups
+    tile, found = aligned_zeros(rows.shape[1], LANES), aligned_zeros(1, LANES)
+    to_centres, squares = aligned_zeros(len(centres), LANES), aligned_zeros(len(weights), LANES)
+    visited, places = np.empty(len(centres), np.bool_), np.empty(len(weights), np.float32)
+    for start in range(0, len(picks), LANES):
+        own = picks[start : start + LANES]
+        fill_tile(rows, own, frame, tile)
+        tile_distances(tile, centres, to_centres)
+        to_home = _lowest(to_centres, 0, len(centres), spread(np.inf))
+        lowest, reach, used = spread(np.inf), spread(np.inf), 0
+        visited[:] = False
+        for sweep in range(2):  # first the groups that are some row's nearest, to get a tight bound
+            for group in range(len(centres)):
+                limit = to_home if sweep == 0 else (reach + radii[group]) * (reach + radii[group]) * _MARGIN
+                if visited[group] or least(load(to_centres, group, 0) - limit) > 0:
+                    continue
+                first, count = bounds[group], bounds[group + 1] - bounds[group]
+                tile_distances(tile, weights[first : first + count], squares[used:])
+                for step in range(count):
+                    places[used + step] = numbers[first + step]
+                lowest = _lowest(squares, used, used + count, lowest)
+                visited[group], reach, used = True, root(lowest), used + count
         for rank in range(out.shape[1]):
-            lowest, best = spread(np.inf), spread(0)
-            for node in range(len(weights)):
-                square = load(squares, node, 0)
-                best = where_less(square, lowest, node, best)
-                lowest = minimum(square, lowest)
+            if rank:
+                lowest = _lowest(squares, 0, used, spread(np.inf))
+            best = spread(np.inf)
+            for place in range(used):
+                best = minimum(where_less(lowest, load(squares, place, 0), np.inf, places[place]), best)
             store(found, 0, 0, best)
-            for lane in range(count):
-                out[start + lane, rank] = found[0, lane]
+            for lane in range(len(own)):
+                out[own[lane], rank] = found[0, lane]
                 squares[int(found[0, lane]), lane] = np.inf
-    for row in range(len(rows)):
-        feature = 0
-        while feature < rows.shape[1] and np.isnan(rows[row, feature]):
-            feature += 1
-        if feature == rows.shape[1]:
-            out[row] = -1
+
+
+@kernel
+def _sorted_by(homes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """A counting sort: the order, and where each of the `count` values starts."""
+    bounds, order = np.zeros(count + 2, np.int64), np.empty(len(homes), np.int64)
+    for place in range(len(homes)):
+        bounds[homes[place, 0] + 2] += 1
+    for home in range(count):
+        bounds[home + 2] += bounds[home + 1]
+    for place in range(len(homes)):
+        order[bounds[homes[place, 0] + 1]] = place
+        bounds[homes[place, 0] + 1] += 1
+    return order, bounds[:-1]
+
+
+def _grouped(weights: np.ndarray) -> _Groups:
+    """By two rounds of k-means, from evenly spread nodes."""
+    same, homes = Frame(np.zeros(weights.shape[1]), 1.0), np.empty((len(weights), 1), np.int32)
+    centres = weights[
+        (np.arange(int(_GROUPS * len(weights) ** 0.5)) * 0.618034 % 1 * len(weights)).astype(int)
+    ]
+    for _ in range(2):
+        _scan(weights, np.arange(len(weights)), same, _one_group(centres), homes)
+        order, bounds = _sorted_by(homes, len(centres))
+        members, bounds = weights[order], np.unique(bounds)
+        centres = (np.add.reduceat(members, bounds[:-1]) / np.diff(bounds)[:, None]).astype(np.float32)
+    offsets = members - centres.repeat(np.diff(bounds), axis=0)
+    radii = np.sqrt(
+        np.maximum.reduceat(np.einsum("nf,nf->n", offsets, offsets), bounds[:-1]), dtype=np.float64
+    )
+    return _Groups(members, order, bounds, centres, radii)
+
+
+@kernel
+def _nearest(rows: np.ndarray, frame: Frame, groups: _Groups, out: np.ndarray) -> None:
+    for start in range(0, len(rows), _SORTED_ROWS):
+        some, nodes = rows[start : start + _SORTED_ROWS], out[start : start + _SORTED_ROWS]
+        picks = np.arange(len(some))
+        if len(groups.centres) > 1:
+            _scan(some, picks, frame, _one_group(groups.centres), nodes)
+            picks = _sorted_by(nodes, len(groups.centres))[0]
+        _scan(some, picks, frame, groups, nodes)
+        for row in range(len(some)):
+            feature = 0
+            while feature < rows.shape[1] and np.isnan(some[row, feature]):
+                feature += 1
+            if feature == rows.shape[1]:
+                for rank in range(out.shape[1]):
+                    nodes[row, rank] = -1
 
 
 def nearest_nodes(rows: np.ndarray, weights: np.ndarray, count: int = 1) -> np.ndarray:
@@ -85,9 +147,10 @@ def nearest_nodes(rows: np.ndarray, weights: np.ndarray, count: int = 1) -> np.n
     `rows` is (rows, features) and `weights` (nodes, features). A tie goes to the lower node.
     """
     frame = frame_around(weights)
-    local = frame.enter(weights)
+    worth_grouping = count == 1 and len(rows) >= _FEWEST_ROWS and len(weights) >= _FEWEST_NODES
+    groups = (_grouped if worth_grouping else _one_group)(frame.enter(weights))
     out = np.empty((len(rows), min(count, len(weights))), np.int32)
-    in_parts(lambda a, b: _nearest(rows[a:b], frame, local, out[a:b]), len(rows), weights.size)
+    in_parts(lambda a, b: _nearest(rows[a:b], frame, groups, out[a:b]), len(rows), weights.size)
     return out
 
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from sklearn.utils.extmath import randomized_svd
 
 from som_core.errors import TableError
 from som_core.maps.lanes import kernel
 from som_core.maps.sampling import sample_of
-from som_core.maps.threads import single_blas_thread
+from som_core.threads import single_blas_thread
 
 SURVEYED_ROWS = 2_000
+_BASIS = 16
 
 
 @kernel
@@ -35,14 +35,24 @@ class Survey:
 
     @cached_property
     def axes(self) -> np.ndarray:
-        """The two main axes, each one standard deviation long, shape (2, features)."""
-        axes = np.zeros((2, len(self.mean)))
+        """The two main axes, each one standard deviation long, shape (2, features).
+
+        By subspace iteration: scikit-learn's takes a tenth of the time of a small map's whole training.
+        """
+        centred = self.sample - self.mean
+        size = np.abs(centred).max() or 1.0
+        centred /= size
+        basis = np.cos(
+            np.outer(np.arange(len(self.mean)) + 0.5, np.arange(min(len(self.mean), _BASIS)) + 0.5)
+        )
         with single_blas_thread():
-            _, lengths, directions = randomized_svd(
-                self.sample - self.mean, 2, n_oversamples=6, n_iter=2, random_state=0
-            )
-        axes[: len(lengths)] = directions * lengths[:, None] / np.sqrt(len(self.sample))
-        return axes
+            for _ in range(1 if len(self.mean) <= _BASIS else 3):
+                basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
+            projected = centred @ basis
+            variances, turn = np.linalg.eigh(projected.T @ projected / len(centred))
+            found = (basis @ turn * np.sqrt(variances.clip(0))).T[::-1][:2]
+        signs = np.sign(found[np.arange(len(found)), np.abs(found).argmax(axis=1)])
+        return np.vstack([found * signs[:, None] * size, np.zeros((2 - len(found), len(self.mean)))])
 
 
 def survey_of(rows: np.ndarray) -> Survey:
@@ -55,6 +65,8 @@ def survey_of(rows: np.ndarray) -> Survey:
         raise TableError("The data holds infinity; use NaN for a missing value.")
     sample = rows[sample_of(len(rows), SURVEYED_ROWS)].astype(np.float64)
     present = ~np.isnan(sample)
+    if present.all():
+        return Survey(len(rows), low, high, sample.mean(axis=0), sample)
     counts = present.sum(axis=0)
     mean = np.where(counts, np.nansum(sample, axis=0) / np.maximum(counts, 1), (low + high) / 2)
     return Survey(len(rows), low, high, mean, np.where(present, sample, mean))

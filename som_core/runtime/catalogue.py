@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from filelock import FileLock
 
 from som_core.errors import SomError
-from som_core.settings import Settings
+from som_core.settings import settings
 
 SCHEMA_VERSION = 1
 _schema = sa.MetaData()
@@ -88,7 +88,7 @@ def new_id() -> str:
 
 
 def engine() -> sa.Engine:
-    return _engine(Settings().data_dir.expanduser().absolute())
+    return _engine(settings().data_dir)
 
 
 @cache

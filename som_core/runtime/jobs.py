@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from som_core.errors import SomError
 from som_core.runtime.catalogue import change, engine, fetch, jobs, new_id
-from som_core.settings import Settings
+from som_core.settings import settings
 
 ACTIVE = ("new", "waiting", "running")
 SILENT_SECONDS = 20.0  # a job with no heartbeat for this long has died
@@ -107,7 +107,7 @@ def _wait_for_turn(row: Any) -> None:
     other = jobs.alias()
     earlier = (other.c.status == "waiting") & (other.c.created < row.created)
     ahead = sa.select(sa.func.count()).where((other.c.status == "running") | earlier).scalar_subquery()
-    while not change(_move(row.id, "waiting").where(ahead < Settings().max_jobs).values(status="running")):
+    while not change(_move(row.id, "waiting").where(ahead < settings().max_jobs).values(status="running")):
         if not fetch(sa.select(jobs.c.id).where(jobs.c.id == row.id, jobs.c.status == "waiting")):
             raise CancelledError
         fail_silent_jobs()

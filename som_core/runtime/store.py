@@ -16,7 +16,7 @@ from som_core.files import replacing
 from som_core.model import Model, Placement
 from som_core.model_file import read_model
 from som_core.pipeline import Result, chosen_rows
-from som_core.settings import Settings
+from som_core.settings import settings
 from som_core.tables.storage import load_table, save_table
 from som_core.tables.table import Table
 
@@ -24,13 +24,13 @@ Shelf = Literal["uploads", "tables", "runs", "checks"]
 
 
 def path_of(shelf: Shelf, name: str) -> Path:
-    folder = Settings().data_dir.expanduser().absolute() / shelf
+    folder = settings().data_dir / shelf
     folder.mkdir(parents=True, exist_ok=True)
     return folder / name
 
 
 def check_upload_size(size: int) -> None:
-    limit = Settings().max_file_mb
+    limit = settings().max_file_mb
     if size > limit * 1_000_000:
         raise LimitError(f"The file is larger than the limit of {limit:,} MB (SOM_MAX_FILE_MB).")
 

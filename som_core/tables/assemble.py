@@ -14,7 +14,7 @@ from som_core.tables.names import unique_names
 from som_core.tables.profile import profile
 from som_core.tables.roles import Facts, looks_like_codes, suggest_role
 from som_core.tables.table import Column, Role, Table, TableInfo
-from som_core.tables.workers import in_order
+from som_core.threads import in_order
 
 
 def assemble(grid: Grid, progress: Callable[[float], None]) -> Table:

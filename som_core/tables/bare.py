@@ -63,19 +63,21 @@ def parse_bare(text: Text, mark: str) -> Numbers | None:
         return None
     if mark == ",":
         data = data + (data == _COMMA) * np.uint8(_POINT - _COMMA)
-    # A cell that fails to parse is slow, so gaps are masked first where the top of the column has any.
-    words: frozenset[str] = frozenset()
-    values = None if _gaps(cells, bounds[:PROBES], data)[1] else _cast(bounds, data, None)
+    # A cell that fails to parse is slow, so words are looked for first where the top of the column has any.
+    is_gap = bounds[1:] == bounds[:-1]
+    words = frozenset({""} if is_gap.any() else ())
+    values = None if _gaps(cells, bounds[:PROBES], data)[1] - words else _cast(bounds, data, is_gap)
     if values is None:
         is_gap, words = _gaps(cells, bounds, data)
-        values = _cast(bounds, data, pa.py_buffer(np.packbits(~is_gap, bitorder="little"))) if words else None
+        values = _cast(bounds, data, is_gap) if words - {""} else None
     if values is None:
         return None
     is_inexact = not mark and (b"e" in raw or b"E" in raw or has_long_numbers(values))
-    return Numbers(values, mark, words, is_inexact or _is_padded(bounds, data))
+    return Numbers(values, mark, words, is_inexact or (not mark and _is_padded(bounds, data)))
 
 
-def _cast(bounds: np.ndarray, data: np.ndarray, valid: pa.Buffer | None) -> np.ndarray | None:
+def _cast(bounds: np.ndarray, data: np.ndarray, is_gap: np.ndarray) -> np.ndarray | None:
+    valid = pa.py_buffer(np.packbits(~is_gap, bitorder="little")) if is_gap.any() else None
     cells = pa.Array.from_buffers(
         pa.string(), len(bounds) - 1, [valid, pa.py_buffer(bounds), pa.py_buffer(data)]
     )

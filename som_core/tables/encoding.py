@@ -11,14 +11,15 @@ from pydantic import Field
 
 from som_core.choices import Choices
 from som_core.errors import LimitError, SettingError
-from som_core.settings import Settings
+from som_core.settings import settings
 from som_core.tables.levels import level_key
 from som_core.tables.scaling import Scaling, offset_and_scale
 from som_core.tables.table import Kind, MatrixKind, Role, Table
+from som_core.threads import in_parts
 from som_core.wording import listing
 
 MOST_LEVELS = 100  # of one category; the rarer ones share the code "none of these"
-_BLOCK_CELLS = 1 << 18  # features are written a block of rows at a time, which stays in the cache
+_BLOCK_CELLS = 1 << 19  # features are written a block of rows at a time, which stays in the cache
 _FARTHEST = 1e15  # squares of features must fit in float32
 
 
@@ -114,7 +115,7 @@ class Encoder:
     def encode(self, table: Table) -> np.ndarray:
         """float32, shape (rows, features); NaN for a gap."""
         rows, features = len(table.frame), self.spans[-1].stop
-        needed, limit = rows * features * 4 / 1e6, Settings().max_memory_mb
+        needed, limit = rows * features * 4 / 1e6, settings().max_memory_mb
         if needed > limit:
             raise LimitError(
                 f"{rows:,} rows of {features:,} features need {needed:,.0f} MB, past the limit of {limit:,} MB "
@@ -123,9 +124,14 @@ class Encoder:
         out = np.empty((rows, features), np.float32)
         columns = [coding.read(table) for coding in self.codings]
         block = max(_BLOCK_CELLS // features, 4096)
-        for start in range(0, rows, block):
-            for coding, values, span in zip(self.codings, columns, self.spans, strict=True):
-                coding.write(values[start : start + block], out[start : start + block, span])
+
+        def write(first: int, stop: int) -> None:
+            for start in range(first, stop, block):
+                some = slice(start, min(start + block, stop))
+                for coding, values, span in zip(self.codings, columns, self.spans, strict=True):
+                    coding.write(values[some], out[some, span])
+
+        in_parts(write, rows, 100 * features)
         return out
 
     def surprises(self, table: Table) -> list[str]:
@@ -193,7 +199,7 @@ def _fit_number(
     coding = NumberCoding(name, fill=fill, own=own)
     if choice.log:
         coding = replace(coding, log="log1p" if (coding.read(table) <= 0).any() else "log")
-    offset, scale = offset_and_scale(_present(coding.read(table)).clip(-1e150, 1e150), scaling)
+    offset, scale = offset_and_scale(_present(coding.read(table)), scaling)
     return replace(coding, offset=offset, scale=scale)
 
 

@@ -11,8 +11,9 @@ import pyarrow.parquet
 
 from som_core.files import replacing
 from som_core.tables.formulas import FORMULA_START
+from som_core.threads import in_order
 
-_PIECE = 50_000
+_PIECE = 20_000
 
 
 def _as_text(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
@@ -24,19 +25,24 @@ def _as_text(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     return pc.replace_substring_regex(values, f"({FORMULA_START})", r"'\1", max_replacements=1)
 
 
+def _csv(numbered: tuple[int, pa.Table]) -> bytes:
+    place, table = numbered
+    safe = pa.table(
+        [_as_text(column) for column in table.columns], _as_text(pa.array(table.column_names)).to_pylist()
+    )
+    out = pa.BufferOutputStream()
+    pyarrow.csv.write_csv(safe, out, pyarrow.csv.WriteOptions(include_header=not place))
+    return out.getvalue().to_pybytes()
+
+
 def csv_pieces(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
     """One CSV file from frames with the same columns. The byte-order mark tells Excel that it is UTF-8."""
+    tables = (pa.Table.from_pandas(frame, preserve_index=False) for frame in frames)
+    pieces = (
+        table.slice(start, _PIECE) for table in tables for start in range(0, max(len(table), 1), _PIECE)
+    )
     yield b"\xef\xbb\xbf"
-    header = True
-    for frame in frames:
-        table = pa.Table.from_pandas(frame, preserve_index=False)
-        names = _as_text(pa.array(table.column_names)).to_pylist()
-        for start in range(0, max(len(table), 1), _PIECE):
-            piece = pa.table([_as_text(column) for column in table.slice(start, _PIECE).columns], names)
-            out = pa.BufferOutputStream()
-            pyarrow.csv.write_csv(piece, out, pyarrow.csv.WriteOptions(include_header=header))
-            header = False
-            yield out.getvalue().to_pybytes()
+    yield from in_order(_csv, enumerate(pieces))
 
 
 def write_rows(rows: pd.DataFrame, path: Path) -> None:

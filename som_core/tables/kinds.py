@@ -12,9 +12,10 @@ from som_core.tables import dates, numerals
 from som_core.tables.bare import Numbers, has_long_numbers
 from som_core.tables.conventions import Conventions, Survey
 from som_core.tables.numerals import OTHER_MARK
-from som_core.tables.phrases import count, quote, quote_some
+from som_core.tables.phrases import quote, quote_some
 from som_core.tables.spellings import MANY_NUMBERS, Spellings
 from som_core.tables.table import Kind
+from som_core.wording import count
 
 MOST_LEVELS = 10_000
 MARK_NAMES = {".": "point", ",": "comma"}

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from som_core.tables import gaps
 from som_core.tables.conventions import Conventions
 from som_core.tables.grid import Grid
-from som_core.tables.phrases import count, quote_some
+from som_core.tables.phrases import quote_some
 from som_core.tables.roles import Facts
+from som_core.wording import count
 
 MOST_NOTES = 50
 

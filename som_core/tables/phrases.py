@@ -3,10 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 
-def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
 def quote(text: str, longest: int = 60) -> str:
     text = " ".join(text.split())
     return f'"{text}"' if len(text) <= longest else f'"{text[:longest]}…"'

@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 Scaling = Literal["standard", "robust", "min-max", "column-max", "table-max", "none"]
+_HUGE = 1e150  # squares must not overflow
 
 
 def offset_and_scale(values: np.ndarray, scaling: Scaling) -> tuple[float, float]:
@@ -12,6 +13,8 @@ def offset_and_scale(values: np.ndarray, scaling: Scaling) -> tuple[float, float
     if scaling == "none" or not len(values):
         return 0.0, 1.0
     low, high = values.min(), values.max()
+    if max(-low, high) > _HUGE:
+        return offset_and_scale(values.clip(-_HUGE, _HUGE), scaling)
     if scaling in ("column-max", "table-max"):
         return 0.0, float(max(-low, high))
     if scaling == "min-max" or low == high:

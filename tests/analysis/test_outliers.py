@@ -6,10 +6,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.outliers import stability
-from som_core import analyze, load
+from som_core import analyze, load, threads
 from som_core.analysis.outliers.kernels import centres, complete, reaches, stretch
 from som_core.analysis.outliers.ordinary import fit_ordinary
-from som_core.maps import threads
 from som_core.recipe import PRESETS
 from som_core.tables.subset import take_rows
 from tests.planted import KINDS, customers, first_reasons, flagged, plant, with_gaps

@@ -70,6 +70,22 @@ def test_the_nearest_nodes_are_exact(count, nodes, features, gaps, seed):
             np.testing.assert_allclose(apart[found], np.sort(apart)[:3], atol=1e-5)
 
 
+@pytest.mark.parametrize("gaps", [0, 0.4])
+@pytest.mark.parametrize("features", [1, 3, 20])
+def test_skipping_far_groups_of_nodes_changes_no_best_node(gaps, features):
+    rng = np.random.default_rng(features)
+    rows = (
+        rng.normal(size=(9, features))[rng.integers(9, size=40_000)] * 4 + rng.normal(size=(40_000, features))
+    ).round()
+    weights = rows[:300].copy()  # with twins and ties
+    rows[rng.random(rows.shape) < gaps] = np.nan
+    rows[:5] *= 1e25
+    assert (nearest_nodes(rows, weights)[:, 0] == nearest_nodes(rows, weights, 2)[:, 0]).all()
+    some = rows[-300:][~np.isnan(rows[-300:]).all(axis=1)]
+    found = nearest_nodes(np.vstack([rows, some]), weights)[len(rows) :, 0]
+    assert found.tolist() == [reference.row_distances(row, weights).argmin() for row in some]
+
+
 def test_tight_groups_far_apart_keep_their_best_nodes():
     rng = np.random.default_rng(0)
     weights = rng.normal(size=(40, 4)) + np.repeat([-1e4, 1e4], 20)[:, None]

@@ -3,8 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from som_core import SOM
-from som_core.maps import threads
+from som_core import SOM, threads
 from som_core.maps.online import presentation_order
 from tests.reference import som as reference
 

@@ -13,8 +13,8 @@ ROWS, DEEP = 3000, 2500
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(text, "BLOCK_CHARACTERS", 4000)
-    monkeypatch.setattr(text, "BLOCK_CHARACTERS_PER_COLUMN", 1)
+    monkeypatch.setattr(text, "BLOCK_BYTES", 4000)
+    monkeypatch.setattr(text, "BLOCK_BYTES_PER_COLUMN", 1)
     monkeypatch.setattr(decoding, "SAMPLE_BYTES", 4000)
 
 

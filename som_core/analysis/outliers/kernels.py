@@ -11,27 +11,15 @@ from som_core.maps.lanes import (
     load,
     minimum,
     multiply_add,
-    padded,
     spread,
     store,
     where_less,
     where_present,
 )
-from som_core.maps.search import tile_distances
+from som_core.maps.tiles import from_tiles, tile_distances, to_tiles
 
 _HALVINGS = 14
 _SWEEPS = 4
-
-
-def _tiles(rows: np.ndarray) -> np.ndarray:
-    """(rows, features) -> (tiles, features, LANES)"""
-    whole = np.zeros((padded(len(rows)), rows.shape[1]), np.float32)
-    whole[: len(rows)] = rows
-    return np.ascontiguousarray(whole.reshape(-1, LANES, rows.shape[1]).swapaxes(1, 2))
-
-
-def _rows(tiles: np.ndarray, count: int) -> np.ndarray:
-    return tiles.swapaxes(1, 2).reshape(-1, tiles.shape[1])[:count]
 
 
 @inlined
@@ -56,9 +44,9 @@ def _stretch(tiles: np.ndarray, axes: np.ndarray, gains: np.ndarray) -> None:
 
 def stretch(rows: np.ndarray, axes: np.ndarray, gains: np.ndarray) -> np.ndarray:
     """Multiply each row's component along each of the orthonormal `axes` by that axis's gain."""
-    tiles = _tiles(rows)
+    tiles = to_tiles(rows)
     _stretch(tiles, axes, gains)
-    return _rows(tiles, len(rows))
+    return from_tiles(tiles, len(rows))
 
 
 @kernel
@@ -89,9 +77,9 @@ def _complete(tiles: np.ndarray, axes: np.ndarray, gains: np.ndarray) -> None:
 
 def complete(residuals: np.ndarray, axes: np.ndarray, gains: np.ndarray) -> np.ndarray:
     """Give the gaps the values that make each row shortest once it is stretched."""
-    tiles = _tiles(residuals)
+    tiles = to_tiles(residuals)
     _complete(tiles, axes, gains)
-    return _rows(tiles, len(residuals))
+    return from_tiles(tiles, len(residuals))
 
 
 @inlined
@@ -143,14 +131,14 @@ def _survey(
 
 def reaches(rows: np.ndarray, nodes: np.ndarray, mass: np.ndarray, share: float) -> np.ndarray:
     """(rows, 2): squared distance to the nearest node, and its mean over the nearest `share` of `mass`."""
-    tiles = _tiles(rows)
+    tiles = to_tiles(rows)
     out = np.empty((len(tiles), 2, LANES), np.float32)
     _survey(tiles, nodes, mass, share, out, False)
-    return _rows(out, len(rows))
+    return from_tiles(out, len(rows))
 
 
 def centres(rows: np.ndarray, nodes: np.ndarray, mass: np.ndarray, share: float) -> np.ndarray:
     """The mean of the nearest `share` of `mass`, for each row. Distances skip the gaps."""
-    tiles = _tiles(rows)
+    tiles = to_tiles(rows)
     _survey(tiles, nodes, mass, share, tiles, True)
-    return _rows(tiles, len(rows))
+    return from_tiles(tiles, len(rows))

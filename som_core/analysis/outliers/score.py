@@ -10,8 +10,8 @@ from som_core.analysis.outliers.ruler import Ruler, fit_ruler
 from som_core.analysis.trained import TrainedMap
 from som_core.arrays import Array
 from som_core.maps.sampling import sample_of
-from som_core.maps.threads import in_parts, single_blas_thread
 from som_core.tables.encoding import Encoder
+from som_core.threads import in_parts, single_blas_thread
 
 _SAMPLE_ROWS = 8_000
 _SAMPLE_CELLS = 4_000_000

@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from som_core.analysis.segments.rules import Binned
 from som_core.maps.sampling import sample_of
-from som_core.maps.threads import single_blas_thread
+from som_core.threads import single_blas_thread
 
 _SILHOUETTE_ROWS = 3_000
 

@@ -12,7 +12,7 @@ from som_core.analysis.trained import TrainedMap
 from som_core.arrays import Array
 from som_core.errors import SettingError
 from som_core.maps.search import nearest_nodes
-from som_core.maps.threads import single_blas_thread
+from som_core.threads import single_blas_thread
 
 SegmentMethod = Literal["structure", "ward", "k-means"]
 _MOST_CELLS = 300

@@ -1,9 +1,9 @@
-"""Cut text into blocks of whole rows, and split a block into columns."""
+"""Cut UTF-8 text into blocks of whole rows, and split a block into columns."""
 
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TextIO
+from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,51 +18,54 @@ LongRow = tuple[int, list[str]]  # its line within the block, from 0, and the ce
 @dataclass(frozen=True)
 class Split:
     columns: list[pa.ChunkedArray]
-    characters: int
+    size: int  # in bytes
     lines: int
     long_rows: list[LongRow]
     open_quote: int | None = None  # the line, from 0, of a quote that is never closed
 
 
-def blocks(stream: TextIO, size: int, separator: str) -> Iterator[str]:
+def blocks(stream: BinaryIO, size: int, separator: str) -> Iterator[bytes]:
     while start := stream.read(size):
         parts = [start + stream.readline()]
         inside = _may_end_in_quotes(parts[0], separator, False)
         while inside and (line := stream.readline()):
             parts.append(line)
             inside = _may_end_in_quotes(line, separator, True)
-        yield "".join(parts)
+        yield b"".join(parts)
 
 
-def _may_end_in_quotes(text: str, separator: str, before: bool) -> bool:
+def _may_end_in_quotes(data: bytes, separator: str, before: bool) -> bool:
     """Whether the last quote that is not doubled starts a cell. A false alarm only makes a block longer."""
-    if '"' not in text:
+    if b'"' not in data:
         return before
-    head, quote, _ = text.replace('""', "").rpartition('"')
+    head, quote, _ = data.replace(b'""', b"").rpartition(b'"')
     if not quote:
         return before
-    return head[-1:] in separator + "\t\r\n" or head.rstrip(" ")[-1:] in separator + "\r\n"
+    ends = separator.encode() + b"\r\n"
+    return head[-1:] in ends + b"\t" or head.rstrip(b" ")[-1:] in ends
 
 
-def split(text: str, dialect: Dialect, width: int) -> Split:
+def split(data: bytes, dialect: Dialect, width: int) -> Split:
     """By Arrow where each line is one row that fits; otherwise by Python's slower, more lenient reader."""
-    has_quotes = '"' in text
+    if not data.isascii():
+        data.decode()  # raises unless it is UTF-8
+    has_quotes = b'"' in data
     if has_quotes and (dialect.spaced or dialect.separator == " "):
-        return _split_by_python(text, dialect, width)
+        return _split_by_python(data, dialect, width)
     try:
-        columns = _split_by_arrow(text.encode(), dialect, width)
+        columns = _split_by_arrow(data, dialect, width)
     except pa.ArrowInvalid:
-        return _split_by_python(text, dialect, width)
+        return _split_by_python(data, dialect, width)
     if has_quotes and (
-        len(columns[0]) != _line_count(text) or _may_end_in_quotes(text, dialect.separator, False)
+        len(columns[0]) != _line_count(data) or _may_end_in_quotes(data, dialect.separator, False)
     ):
-        return _split_by_python(text, dialect, width)
-    return Split(columns, len(text), len(columns[0]), [])
+        return _split_by_python(data, dialect, width)
+    return Split(columns, len(data), len(columns[0]), [])
 
 
-def _line_count(text: str) -> int:
-    lone_returns = text.count("\r") - text.count("\r\n") if "\r" in text else 0
-    return text.count("\n") + lone_returns + (not text.endswith(("\n", "\r")))
+def _line_count(data: bytes) -> int:
+    lone_returns = data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else 0
+    return data.count(b"\n") + lone_returns + (not data.endswith((b"\n", b"\r")))
 
 
 def _split_by_arrow(data: bytes, dialect: Dialect, width: int) -> list[pa.ChunkedArray]:
@@ -85,16 +88,16 @@ def _split_by_arrow(data: bytes, dialect: Dialect, width: int) -> list[pa.Chunke
     return [pc.ascii_ltrim(column, " ") for column in table.columns] if dialect.spaced else table.columns
 
 
-def _split_by_python(text: str, dialect: Dialect, width: int) -> Split:
-    lines = io.StringIO(text, newline="").readlines()
+def _split_by_python(data: bytes, dialect: Dialect, width: int) -> Split:
+    lines = io.StringIO(data.decode(), newline="").readlines()
     rows, long_rows = [], []
     for span, cells in dialect.records(lines):
         if len(span) > 1 and not dialect.closes_quotes(lines[span.start : span.stop]):
-            return Split(from_rows([], width), len(text), len(lines), [], span.start)
+            return Split(from_rows([], width), len(data), len(lines), [], span.start)
         if any(map(str.strip, cells[width:])):
             if dialect.separator == "\t" and len(aligned := list(filter(None, cells))) == width:
                 cells = aligned  # tabs doubled to line the columns up
             else:
                 long_rows.append((span.start, cells[width:]))
         rows.append(cells)
-    return Split(from_rows(rows, width), len(text), len(lines), long_rows)
+    return Split(from_rows(rows, width), len(data), len(lines), long_rows)

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from som_core.tables.phrases import count, quote_row
+from som_core.tables.phrases import quote_row
 from som_core.tables.sources.numbered_names import are_years
 from som_core.tables.sources.pattern import Pattern, Row, cell_kind, filled, find_pattern, is_comment
 from som_core.tables.sources.top_rows import find_names_row, first_data_row
+from som_core.wording import count
 
 _NO_HEADER = "No header was found, so the first row is data; set the header row if that is wrong."
 _NUMBERS_AS_NAMES = "A first row of numbers was taken as the header; set the header row to 0 if it is data."

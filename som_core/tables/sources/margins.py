@@ -11,13 +11,14 @@ from som_core.tables.bare import Numbers
 from som_core.tables.grid import Cells, Grid
 from som_core.tables.numerals import matching
 from som_core.tables.options import ReadOptions
-from som_core.tables.phrases import count, quote_row
+from som_core.tables.phrases import quote_row
 from som_core.tables.sources.body import Body
 from som_core.tables.sources.footer import cells_of, footer_rows
 from som_core.tables.sources.header import Header
 from som_core.tables.sources.pattern import Pattern, Row, filled, find_pattern
 from som_core.tables.sources.sides import rows_in_use, spare_columns
 from som_core.tables.sources.totals import TOTAL
+from som_core.wording import count
 
 
 def trimmed_grid(header: Header, body: Body, source: str, options: ReadOptions) -> Grid:

@@ -1,11 +1,14 @@
 """CSV and other delimited text."""
 
+import codecs
+import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import pyarrow as pa
 
@@ -13,7 +16,7 @@ from som_core.errors import TableError
 from som_core.tables import bare, formulas, limits, numerals
 from som_core.tables.grid import Cells, Grid
 from som_core.tables.options import SEPARATOR_NAMES, ReadOptions
-from som_core.tables.phrases import count, quote_row
+from som_core.tables.phrases import quote_row
 from som_core.tables.sources import blocks, decoding
 from som_core.tables.sources.body import Body, Gatherer, without_filler
 from som_core.tables.sources.dialect import NO_SEPARATOR, open_quote_error
@@ -21,10 +24,11 @@ from som_core.tables.sources.footer import FOOTER_ROWS
 from som_core.tables.sources.layout import Layout, find_layout
 from som_core.tables.sources.margins import trimmed_grid
 from som_core.tables.sources.pattern import is_comment
-from som_core.tables.workers import in_order
+from som_core.threads import in_order
+from som_core.wording import count
 
-BLOCK_CHARACTERS = 1 << 22
-BLOCK_CHARACTERS_PER_COLUMN = 1 << 13  # each column of each block has a fixed cost
+BLOCK_BYTES = 1 << 22
+BLOCK_BYTES_PER_COLUMN = 1 << 13  # each column of each block has a fixed cost
 MOST_TOP_LINES = 100_000
 _OTHER_FORMAT = re.compile(r'\s*(%PDF|<[?!]|<html|<table|\[?\s*\{\s*"|\{\\rtf)', re.IGNORECASE)
 
@@ -44,7 +48,7 @@ def read_text(path: Path, options: ReadOptions, progress: Callable[[float], None
     encoding = options.encoding or decoding.find_encoding(path)
     with _opened(path, encoding) as stream:
         layout = find_layout(_top_lines(stream, options.header_row or 0), options)
-    early = _bare_columns(layout, options) if path.stat().st_size > BLOCK_CHARACTERS else {}
+    early = _bare_columns(layout, options) if path.stat().st_size > BLOCK_BYTES else {}
     first = _Pass(path, encoding, layout, early)
     body, long_rows = _gather(first, lambda share: progress(0.8 * share))
     if failed := frozenset(index for index, cells in enumerate(body.columns) if cells is None):
@@ -71,6 +75,15 @@ def _opened(path: Path, encoding: str) -> Iterator[TextIO]:
             yield stream
     except UnicodeError:
         raise TableError(f"Part of the file is not {encoding.upper()} text; name its encoding.") from None
+
+
+def _as_utf8(file: BinaryIO, encoding: str) -> BinaryIO:
+    """Without a byte-order mark. The body stays bytes, since Arrow takes those."""
+    if encoding != "utf-8":
+        return io.BufferedReader(pa.transcoding_input_stream(pa.PythonFile(file), encoding, "utf-8"))
+    if file.read(3) != codecs.BOM_UTF8:
+        file.seek(0)
+    return file
 
 
 def _top_lines(stream: TextIO, header_row: int) -> list[str]:
@@ -103,17 +116,17 @@ def _bare_columns(layout: Layout, options: ReadOptions) -> dict[int, str]:
 def _gather(run: _Pass, progress: Callable[[float], None]) -> tuple[Body, list[blocks.LongRow]]:
     layout, size = run.layout, run.path.stat().st_size
     gatherer, long_rows = Gatherer(layout.width), []
-    line, characters = layout.lines_above + 1, 0
-    with _opened(run.path, run.encoding) as stream:
-        for _ in range(layout.lines_above):
-            stream.readline()
-        block_size = max(BLOCK_CHARACTERS, BLOCK_CHARACTERS_PER_COLUMN * layout.width)
-        texts = blocks.blocks(stream, block_size, layout.dialect.separator)
-        for split, body in in_order(lambda text: _read_block(text, run), texts):
+    line, done = layout.lines_above + 1, 0
+    with _opened(run.path, run.encoding) as text, run.path.open("rb") as file:
+        stream = _as_utf8(file, run.encoding)
+        stream.read(len("".join(islice(text, layout.lines_above)).encode()))
+        block_size = max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * layout.width)
+        pieces = blocks.blocks(stream, block_size, layout.dialect.separator)
+        for split, body in in_order(lambda data: _read_block(data, run), pieces):
             if split.open_quote is not None:
                 raise open_quote_error(line + split.open_quote)
-            characters += split.characters
-            gatherer.add(body, share := min(characters / size, 1))
+            done += split.size
+            gatherer.add(body, share := min(done / size, 1))
             limits.check_shape(rows=gatherer.rows - FOOTER_ROWS)
             long_rows += [(line + offset, cells) for offset, cells in split.long_rows]
             line += split.lines
@@ -121,10 +134,10 @@ def _gather(run: _Pass, progress: Callable[[float], None]) -> tuple[Body, list[b
     return gatherer.body(), long_rows
 
 
-def _read_block(text: str, run: _Pass) -> tuple[blocks.Split, Body]:
-    split = blocks.split(text, run.layout.dialect, run.layout.width)
+def _read_block(data: bytes, run: _Pass) -> tuple[blocks.Split, Body]:
+    split = blocks.split(data, run.layout.dialect, run.layout.width)
     body = without_filler(split.columns, run.layout.header.names)
-    escaped = "'" in text
+    escaped = b"'" in data
     columns = [_keep(index, cells, run, escaped) for index, cells in enumerate(body.columns)]
     return split, replace(body, columns=columns)
 
