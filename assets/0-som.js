@@ -3,7 +3,12 @@ const som = ((window.dash_clientside ??= {}).som = {});
 
 som.set = (id, props) => window.dash_clientside.set_props(id, props);
 som.notify = (notice) => som.set("notice", { data: { ...notice, at: Date.now() } });
-som.go = (href) => som.set("address", { href });
+// As dcc.Link does it: dcc.Location would ignore an address that it has been given before.
+som.go = (href) => {
+  history.pushState(null, "", href);
+  dispatchEvent(new PopStateEvent("popstate"));
+};
+som.navigate = ({ href }) => som.go(href);
 
 // Resolves to the server's JSON; rejects with its sentence.
 som.ask = async (url, options) => {

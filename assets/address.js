@@ -13,14 +13,21 @@
 
     const failed = new URLSearchParams(location.search).get("failed");
     if (place.title) history.replaceState(null, "", `${location.pathname}?${som.query({ ...view, failed })}`);
+    // Set directly: each update through Dash would redraw the page, and this runs at every click on the map.
     for (const link of document.querySelectorAll(".top-bar nav a")) {
-      const id = JSON.parse(link.id);
-      const query = som.query({ ...shared, ...lastOptions[id.nav + place.ids.run] });
-      som.set(id, { href: id.nav + (query && `?${query}`), className: id.nav === location.pathname ? "current" : "" });
+      link.search = som.query({ ...shared, ...lastOptions[link.pathname + place.ids.run] });
+      link.className = link.pathname === location.pathname ? "current" : "";
     }
-    som.set("whereabouts", { children: place.title, title: place.title });
+    Object.assign(document.getElementById("whereabouts"), { textContent: place.title, title: place.title });
     return view;
   };
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest(".top-bar nav a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    som.go(link.pathname + link.search);
+  });
 
   som.actions.option = ({ name, value }) => som.set({ option: name }, { value });
 

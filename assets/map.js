@@ -2,6 +2,7 @@
 {
   const plotOf = (id) => document.querySelector(`#${id} .js-plotly-plot`);
   let drawn = 0;
+  let shown;
 
   // Plotly widens the axes to fit each new size and never narrows them again, so a resized map is drawn afresh.
   let resizing;
@@ -31,12 +32,16 @@
   };
 
   som.drawMap = (base, outline) => {
-    if (!base) throw window.dash_clientside.PreventUpdate;
+    const { callback_context, no_update, PreventUpdate } = window.dash_clientside;
+    if (!base) throw PreventUpdate;
     const frame = document.querySelector(".map-frame");
     if (frame && !sizes.has(frame)) observer.observe(frame);
-    const layout = { ...structuredClone(base.layout), selections: [], selectionrevision: ++drawn };
-    if (outline && layout.dragmode === "lasso") layout.shapes.splice(-outline.length, outline.length, ...outline);
-    return [{ data: structuredClone(base.data), layout }, { height: layout.height ?? "100%" }];
+    // For a new outline alone, Plotly gets the objects that it already has, and redraws only the shapes.
+    const onlyOutline = shown?.base === base && callback_context.triggered.every(({ prop_id }) => prop_id === "outline.data");
+    if (!onlyOutline) shown = { base, figure: structuredClone(base) };
+    const layout = { ...shown.figure.layout, selections: [], selectionrevision: ++drawn };
+    if (outline && base.layout.dragmode === "lasso") layout.shapes = [...layout.shapes.slice(0, -outline.length), ...outline];
+    return [{ data: shown.figure.data, layout }, onlyOutline ? no_update : { height: layout.height ?? "100%" }];
   };
 
   som.actions.save = ({ graph, format }) => {

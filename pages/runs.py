@@ -1,6 +1,6 @@
 """The Runs page: the workspace's tables and runs, to open, rename, reuse, download or delete."""
 
-from dash import ALL, Input, callback, ctx, dcc, html, set_props
+from dash import ALL, Input, callback, ctx, dcc, html
 
 from som_core.describe import describe_grid, describe_training
 from som_core.runtime import store
@@ -11,6 +11,7 @@ from ._ui.access import workspace
 from ._ui.controls import field, plain_table, text_box
 from ._ui.memory import cache
 from ._ui.page import Options, page
+from ._ui.shell import go
 
 _HEADS = ["Run", "Map", "Training", "Quantization error", "Topographic error", "Time", ""]
 
@@ -73,7 +74,7 @@ def reuse(clicks: list) -> None:
         own = workspace()
         run = own.run(ctx.triggered_id["reuse"])
         own.choose(run.table_id, **dict(store.get_model(run.id).recipe.replace(subset=None)))
-        set_props("address", {"href": f"/train?table={run.table_id}"})
+        go(f"/train?table={run.table_id}")
 
 
 @callback(Input({"delete": ALL, "id": ALL}, "submit_n_clicks"), prevent_initial_call=True)
@@ -82,4 +83,4 @@ def delete(clicks: list) -> None:
         own, subject = workspace(), ctx.triggered_id
         (own.delete_table if subject["delete"] == "table" else own.delete_run)(subject["id"])
         cache.clear()  # it holds views of what was deleted
-        set_props("address", {"href": f"/runs?deleted={subject['id']}"})
+        go(f"/runs?deleted={subject['id']}")

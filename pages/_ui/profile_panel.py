@@ -8,7 +8,7 @@ from som_core.figures.distributions import distribution_picture
 
 from .controls import plain_table
 
-_MOST = 12
+_MOST = 10
 
 
 def written(profile: Profile) -> html.P:

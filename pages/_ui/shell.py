@@ -37,7 +37,7 @@ INDEX = """<!DOCTYPE html>
 
 
 def layout() -> html.Div:
-    links = [dcc.Link(name, href=path, id={"nav": path}) for path, name in PAGES.items()]
+    links = [html.A(name, href=path) for path, name in PAGES.items()]
     job = [
         html.Span(id="job-text"),
         html.Progress(id="job-progress", max="1", title="Progress"),
@@ -54,13 +54,22 @@ def layout() -> html.Div:
         dcc.Link("", id="notice-link", href="/"),
         action("Dismiss", "dismiss", "quiet small"),
     ]
-    stores = ("notice", "job-started", "job-request", "job-ended", "job-done", "reviewed", "jobs", "resized")
+    stores = (
+        "address",
+        "notice",
+        "job-started",
+        "job-request",
+        "job-ended",
+        "job-done",
+        "reviewed",
+        "jobs",
+        "resized",
+    )
     return html.Div(
         [
             html.Header(bar, className="top-bar"),
             html.Main(page_container),
             html.Div(notice, id="notice-box", hidden=True),
-            dcc.Location(id="address", refresh="callback-nav"),
             *(dcc.Store(id=name) for name in stores),
         ],
         className="shell",
@@ -77,6 +86,10 @@ def start(job_id: str) -> None:
     set_props("job-started", {"data": job_id})
 
 
+def go(href: str) -> None:
+    set_props("address", {"data": {"href": href, "at": time.time()}})
+
+
 def script(name: str) -> ClientsideFunction:
     """A function in assets/."""
     return ClientsideFunction("som", name)
@@ -91,6 +104,7 @@ clientside_callback(
     Output("notice-link", "href"),
     Input("notice", "data"),
 )
+clientside_callback(script("navigate"), Input("address", "data"), prevent_initial_call=True)
 clientside_callback(script("followJobs"), Input("job-started", "data"))
 clientside_callback(
     script("showJobs"),

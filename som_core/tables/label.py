@@ -16,7 +16,7 @@ _HAS_LABEL = re.compile(rf"(.* )?({_OUTCOMES}|default|species)( .*)?")
 _MAY_BE_LABEL = re.compile(
     r"category|group|type|cluster|segment|variety|channel|result|response|status|quality"
 )
-_SEXES = ({"male", "female"}, {"man", "woman"}, {"m", "f"})
+_SEXES = {"male", "female", "man", "woman"}
 
 
 def pick_label(features: Sequence[Facts]) -> Facts | None:
@@ -41,10 +41,10 @@ def _has_classes(column: Facts) -> bool:
 
 def _is_sex(column: Facts) -> bool:
     """It describes a person, and is seldom what is to be told apart."""
-    if column.profile.distinct != 2 or column.called(_IS_LABEL):
+    if column.profile.distinct > 4 or column.called(_IS_LABEL):
         return False
     values = {str(value).strip().casefold() for value in column.typed.values.iloc[:1000].dropna().unique()}
-    return values in _SEXES or column.name.casefold() in ("sex", "gender")
+    return bool(values & _SEXES) or values == {"m", "f"} or column.name.casefold() in ("sex", "gender")
 
 
 def _repeats(column: Facts) -> bool:
