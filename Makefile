@@ -19,7 +19,7 @@ test-install: .venv/dev-installed
 
 # The other SOM libraries, and PyTorch with them, stay out of the app's environment.
 bench: .venv-bench/installed
-	for name in peers whole_path reading browser defaults outliers segments; do \
+	for name in peers whole_path reading scoring browser defaults outliers segments; do \
 		.venv-bench/bin/python -m benchmarks.$$name || exit; \
 	done
 

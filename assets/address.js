@@ -11,8 +11,8 @@
     const view = { ...shared, ...options };
     lastOptions[location.pathname + place.ids.run] = options;
 
-    const failed = new URLSearchParams(location.search).get("failed");
-    if (place.title) history.replaceState(null, "", `${location.pathname}?${som.query({ ...view, failed })}`);
+    const { failed, model } = Object.fromEntries(new URLSearchParams(location.search));
+    if (place.title) history.replaceState(null, "", `${location.pathname}?${som.query({ ...view, failed, model })}`);
     // Set directly: each update through Dash would redraw the page, and this runs at every click on the map.
     for (const link of document.querySelectorAll(".top-bar nav a")) {
       link.search = som.query({ ...shared, ...lastOptions[link.pathname + place.ids.run] });

@@ -3,7 +3,7 @@
   const watched = new Map(); // job id -> the page that it was started on
   const launched = new Set();
   const told = new Set();
-  const DOING = { read: "Reading", train: "Training", tune: "Tuning" };
+  const DOING = { read: "Reading", train: "Training", tune: "Tuning", score: "Scoring" };
   let seen = [];
   let timer;
   let round = 0;
@@ -16,7 +16,7 @@
 
   const conclude = (job) => {
     const stayed = watched.get(job.id) === location.pathname;
-    const waiting = document.querySelector(".empty") && location.pathname;
+    const waiting = document.querySelector("#_pages_content > .empty") && location.pathname;
     if (job.kind === "read" && job.status === "failed" && location.pathname === "/") {
       const query = new URLSearchParams(location.search);
       query.set("failed", job.id);
@@ -27,6 +27,10 @@
       const href = `${waiting || "/"}?table=${job.id}`;
       if (waiting || location.pathname === "/") som.go(href);
       else som.notify({ text: "Your table is ready.", link: "Open it", href });
+    } else if (job.kind === "score") {
+      const href = `/score?run=${job.id}`;
+      if (location.pathname === "/score") som.go(href);
+      else som.notify({ text: "Your new rows are scored.", link: "Open them", href });
     } else if (job.kind === "train") {
       const href = `${waiting || (stayed && location.pathname === "/replay" ? "/replay" : "/map")}?run=${job.id}`;
       if (waiting || stayed || location.pathname === "/train") som.go(href);

@@ -5,7 +5,8 @@
   som.cancelUpload = () => request?.abort();
 
   const send = (file) => {
-    const limit = Number(document.getElementById("drop-zone").dataset.limitMb);
+    const { limitMb, url } = document.getElementById("drop-zone").dataset;
+    const limit = Number(limitMb);
     if (file.size > limit * 1e6) {
       const text = `${file.name} is larger than the limit of ${limit.toLocaleString("en")} MB (SOM_MAX_FILE_MB).`;
       return som.notify({ text, error: true });
@@ -13,7 +14,7 @@
     som.cancelUpload();
     const show = (progress) => som.set("jobs", { data: [{ doing: "Uploading", progress }] });
     const mine = (request = new XMLHttpRequest());
-    mine.open("POST", `/api/upload?${som.query({ name: file.name })}`);
+    mine.open("POST", `${url}&${som.query({ name: file.name })}`);
     mine.setRequestHeader("X-Som-Explorer", "1");
     mine.responseType = "json";
     mine.upload.onprogress = (event) => show(event.loaded / (event.total || 1));
@@ -21,6 +22,7 @@
     mine.onload = mine.onerror = () => {
       if (mine.response?.job) return som.set("job-started", { data: mine.response.job });
       mine.onabort();
+      if (mine.response?.href) return som.go(mine.response.href);
       som.notify({ text: mine.response?.error ?? "The upload was cut short; try it again.", error: true });
     };
     show(0);
@@ -38,7 +40,7 @@
     slot.append(input);
   }).observe(document.body, { childList: true, subtree: true });
 
-  // The whole Data page takes a drop. Elsewhere the browser must not leave the app to show the file.
+  // A page with a drop zone takes a drop. Elsewhere the browser must not leave the app to show the file.
   for (const name of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(name, (event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;

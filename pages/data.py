@@ -8,13 +8,12 @@ from dash import ALL, Input, Output, State, callback, ctx, dcc, html
 from som_core.recipe import Recipe, roles_for
 from som_core.runtime.workspace import StoredTable
 from som_core.samples import SAMPLES
-from som_core.settings import settings
 from som_core.tables.export import csv_pieces
 from som_core.wording import count
 
 from ._ui.access import workspace
 from ._ui.column_table import column_table, role_line, suggestions
-from ._ui.controls import SCALINGS, dropdown, field, note, switch
+from ._ui.controls import SCALINGS, drop_zone, dropdown, field, note, switch
 from ._ui.page import Options, Place, page
 from ._ui.reading_form import reading_form
 from ._ui.row_lists import MOST_SHOWN, Shown, as_records
@@ -40,13 +39,6 @@ def layout(place: Place, options: Options) -> html.Div:
 
 
 def _sources() -> list:
-    limit = settings().max_file_mb
-    inside = [
-        html.Strong("Drop a file here, or click to choose"),
-        html.Small(f"CSV, TSV, text, Excel or Parquet, up to {limit:,} MB"),
-        html.Span(id="file-slot"),  # assets/upload.js puts the file input here: Dash has no such element
-    ]
-    limits: Any = {"data-limit-mb": limit}
     samples = [
         html.Button(
             [html.Strong(sample.title), html.Small(sample.about)], id={"sample": name}, className="card"
@@ -54,7 +46,7 @@ def _sources() -> list:
         for name, sample in SAMPLES.items()
     ]
     return [
-        html.Label(inside, id="drop-zone", **limits),
+        drop_zone("Drop a file here, or click to choose", "/api/upload?"),
         html.H2("Or try a sample"),
         html.Div(samples, className="samples"),
     ]

@@ -6,12 +6,19 @@ import numpy as np
 from dash import Input, Output, State, callback, clientside_callback, dcc, html, no_update
 
 from som_core.figures.map import pins
-from som_core.figures.names import Viewport, names_in_3d, with_names
-from som_core.figures.planes import planes_figure
-from som_core.figures.style import INK, PALE, SELECTED, Figure
+from som_core.figures.names import Viewport, names_in_3d
+from som_core.figures.style import INK, SELECTED, Figure
 from som_core.runtime.workspace import StoredRun
 from som_core.views.finding import find_rows, nearest_rows
-from som_core.views.maps import layer_choices, layer_for, map_of, node_names, planes_of
+from som_core.views.maps import (
+    layer_choices,
+    layer_for,
+    map_of,
+    names_map,
+    node_names,
+    plane_pages,
+    planes_gallery,
+)
 from som_core.views.run import RunView
 from som_core.views.selection import selected_nodes
 
@@ -26,7 +33,6 @@ _VIEWS = {"map": "Map", "names": "Names", "3d": "Names in 3D", "planes": "Compon
 _MARKERS = {"markers": "Markers", "pies": "Pies", "none": "None"}
 _BORDERS = {"off": "Hide", "on": "Show"}
 _FEW_ITEMS = 60  # a table of this few named rows opens on their names
-_PLANE_CELLS = 400_000  # nodes times planes on one page of the gallery
 
 
 @page(needs="run")
@@ -55,7 +61,7 @@ def _controls(view: RunView, options: Options) -> list:
     layers, columns = layer_choices(view, classes), list(view.roles.columns)
     row = row_in(view, options.get("row"))
     found = {} if row is None else {str(row): view.names([row])[0]}
-    pages = {str(n): f"{a + 1} to {b}" for n, (a, b) in enumerate(_plane_pages(view))}
+    pages = {str(n): f"{part.start + 1} to {part.stop}" for n, part in enumerate(plane_pages(view))}
 
     def control(views: str, label: str, widget: Any, help_text: str) -> html.Div:
         return field(label, widget, help_text, **{"data-views": views})
@@ -91,36 +97,26 @@ def _controls(view: RunView, options: Options) -> list:
     ]
 
 
-def _plane_pages(view: RunView) -> list[tuple[int, int]]:
-    total, each = len(view.model.encoder.codings), min(max(_PLANE_CELLS // view.grid.size, 4), 120)
-    return [(start, min(start + each, total)) for start in range(0, total, each)]
-
-
 @callback(Output("map-graph-base", "data"), Input("map-request", "data"), prevent_initial_call=True)
 def draw(request: dict) -> Figure:
     view, shown = open_view(request), request["view"]
     grid, viewport = view.grid, Viewport(**request.get("viewport", {}))
     chosen = selected_nodes(request.get("nodes"), grid.size)
+    named = one_of(request, "names", view.roles.columns)
     over: dict[str, Any] = {
         "segments": view.model.segments.of_node if request.get("borders") == "on" else None,
         "traces": _found_row(view, row_in(view, request.get("row"))),
     }
     if shown == "planes":
-        first, last = _plane_pages(view)[int(request["planes"])]
-        figure = planes_figure(grid, planes_of(view)[first:last], viewport.width, chosen)
+        figure = planes_gallery(view, viewport.width, int(request["planes"]), chosen)
     elif shown == "map":
         figure = map_of(
             view, layer_for(view, request["layer"]), request.get("classes"), request["markers"], **over
         )
+    elif shown == "3d":
+        figure = names_in_3d(grid, node_names(view, named), layer_for(view, "u-matrix"), chosen)
     else:
-        names, floor = (
-            node_names(view, one_of(request, "names", view.roles.columns)),
-            layer_for(view, "u-matrix", PALE),
-        )
-        if shown == "3d":
-            figure = names_in_3d(grid, names, floor, chosen)
-        else:
-            figure = with_names(map_of(view, floor, view.label, **over), grid, names, viewport)
+        figure = names_map(view, named, viewport, **over)
     # Keeps the user's zoom while the layer changes. The gallery's ranges are its own.
     figure["layout"]["uirevision"] = None if shown == "planes" else shown
     return figure

@@ -4,16 +4,12 @@ import numpy as np
 from dash import Input, Output, State, callback, clientside_callback, dcc, html, no_update
 from dash.exceptions import PreventUpdate
 
-from som_core.figures.map import pins
-from som_core.figures.markers import legend_entry
 from som_core.figures.outliers import score_histogram
-from som_core.figures.style import SELECTED, SUSPECT
-from som_core.figures.tiles import outline
 from som_core.runtime.workspace import StoredRun
 from som_core.stability import SCALINGS, SEEDS
 from som_core.views.case_details import groups_among, heaviest_excess
 from som_core.views.cases import RANKINGS, listed_cases, ranked_rows, ranking_values
-from som_core.views.maps import layer_for, map_of
+from som_core.views.maps import cases_map
 from som_core.views.run import RunView
 from som_core.views.selection import selected_nodes
 from som_core.wording import count
@@ -107,31 +103,17 @@ def show_cases(options: dict | None, _job: str) -> tuple:
             if chosen.any()
             else "Click nodes to pick them"
         )
+    figure = cases_map(view, top, row)
+    figure["layout"]["uirevision"] = "cases"
     ranked = ranking_values(view, triage.ranking)[ranked_rows(view, triage)]
     histogram = score_histogram(ranked, len(top)) if len(top) else no_update
     return (
-        _map(view, top, row),
+        figure,
         histogram,
         title,
         _notes(view, cases),
         case_details(run, view, triage, cases, row),
     )
-
-
-def _map(view: RunView, top: np.ndarray, row: int | None) -> dict:
-    nodes, suspect = view.placement.nodes, np.zeros(view.grid.size, bool)
-    suspect[nodes[top]] = True
-    key = [
-        legend_entry(
-            "holds unusual rows", SUSPECT, "hexagon-open" if view.grid.hexagonal else "square-open", 13
-        )
-    ]
-    if row is not None:
-        key.append(pins(view.grid, nodes[[row]], view.names([row])[0], SELECTED, "star", 20))
-    shapes = outline(view.grid, suspect, SUSPECT)
-    figure = map_of(view, layer_for(view, "u-matrix"), view.label, "markers", shapes=shapes, traces=key)
-    figure["layout"]["uirevision"] = "cases"
-    return figure
 
 
 def _notes(view: RunView, cases: np.ndarray) -> list:

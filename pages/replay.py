@@ -18,7 +18,7 @@ from som_core.wording import number
 
 from ._ui.access import workspace
 from ._ui.controls import action, field, graph, option, plain_table, switch
-from ._ui.page import Options, one_of, page
+from ._ui.page import Options, empty_state, one_of, page
 from ._ui.shell import script, start
 
 _MODES = {"replay": "Replay training", "step": "One update at a time"}
@@ -26,6 +26,9 @@ _MODES = {"replay": "Replay training", "step": "One update at a time"}
 
 @page(needs="run")
 def layout(run: StoredRun, options: Options) -> html.Div:
+    if run.result.model.on_new_rows:
+        text = "These rows were placed on a map that was trained before."
+        return empty_state("No training to replay", text, "See their drift", f"/score?run={run.id}")
     slider = dcc.Slider(
         0, _last(run, options.get("mode")), 1, value=0, marks=None, id="frame", updatemode="drag"
     )

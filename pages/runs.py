@@ -1,5 +1,7 @@
 """The Runs page: the workspace's tables and runs, to open, rename, reuse, download or delete."""
 
+from typing import Any
+
 from dash import ALL, Input, callback, ctx, dcc, html
 
 from som_core.describe import describe_grid, describe_training
@@ -8,19 +10,31 @@ from som_core.runtime.workspace import StoredRun, StoredTable
 from som_core.wording import count, number
 
 from ._ui.access import workspace
-from ._ui.controls import field, plain_table, text_box
+from ._ui.controls import drop_zone, field, plain_table, text_box
 from ._ui.memory import cache
-from ._ui.page import Options, page
+from ._ui.page import Options, Place, page
 from ._ui.shell import go
 
-_HEADS = ["Run", "Map", "Training", "Quantization error", "Topographic error", "Time", ""]
+_HEADS = ["Run", "Map and training", "Quantization error", "Topographic error", "Time", ""]
 
 
-@page(needs="table")
-def layout(_table: StoredTable, options: Options) -> html.Div:
-    return html.Div(
-        [html.H1("Your tables and runs"), *map(_section, workspace().tables())], className="sheet scrolling"
-    )
+@page(needs="nothing")
+def layout(_place: Place, options: Options) -> html.Div:
+    own = workspace()
+    tables = own.tables()
+    first = html.P(["No table yet. ", dcc.Link("Choose a table", href="/")])
+    adding = drop_zone("Add a model file", "/api/upload?model", "A .som file")
+    side = html.Aside([html.H2("Model files"), adding, *map(_model, own.models())], className="side")
+    sheet = [html.H1("Your tables and runs"), *map(_section, tables), None if tables else first]
+    return html.Div([side, html.Section(sheet, className="sheet")], className="two-columns")
+
+
+def _model(model: Any) -> html.Div:
+    buttons = [
+        dcc.Link("Score new rows", href=f"/score?model={model.id}", className="button small"),
+        _delete("model", model.id, f"Delete {model.name}?"),
+    ]
+    return html.Div([html.Strong(model.name), html.Div(buttons, className="buttons")], className="offer")
 
 
 def _section(stored: StoredTable) -> html.Section:
@@ -48,8 +62,7 @@ def _line(run: StoredRun) -> list:
     ]
     return [
         field("Name", text_box({"run-name": run.id}, run.name, debounce=True, maxLength=100), ""),
-        describe_grid(model.plan),
-        describe_training(model.plan),
+        html.Div([describe_grid(model.plan), html.Br(), html.Small(describe_training(model.plan))]),
         number(model.quality.quantization_error, 3),
         f"{model.quality.topographic_error:.1%}",
         f"{run.seconds:.1f} s",
@@ -58,7 +71,7 @@ def _line(run: StoredRun) -> list:
 
 
 def _delete(kind: str, subject: str, question: str) -> html.Div:
-    button = html.Button(f"Delete {kind}", className="quiet small")
+    button = html.Button("Delete" if kind != "table" else "Delete table", className="quiet small")
     return html.Div(dcc.ConfirmDialogProvider(button, id={"delete": kind, "id": subject}, message=question))
 
 
@@ -81,6 +94,8 @@ def reuse(clicks: list) -> None:
 def delete(clicks: list) -> None:
     if any(clicks):
         own, subject = workspace(), ctx.triggered_id
-        (own.delete_table if subject["delete"] == "table" else own.delete_run)(subject["id"])
+        {"table": own.delete_table, "run": own.delete_run, "model": own.delete_model}[subject["delete"]](
+            subject["id"]
+        )
         cache.clear()  # it holds views of what was deleted
         go(f"/runs?deleted={subject['id']}")

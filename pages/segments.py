@@ -10,7 +10,7 @@ from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, 
 
 from som_core.analysis.summaries import summarize_categories, summarize_numbers
 from som_core.figures.layers import Layer, column_layer
-from som_core.figures.segments import badges, evidence_bars, middle_nodes
+from som_core.figures.segments import badges, evidence_bars
 from som_core.figures.style import Figure
 from som_core.maps.search import nearest_nodes
 from som_core.recipe import Recipe
@@ -18,7 +18,7 @@ from som_core.runtime import store
 from som_core.runtime.records import save_segments, segment_check, segments_of
 from som_core.runtime.workspace import StoredRun
 from som_core.stability import RESAMPLES
-from som_core.views.maps import layer_choices, layer_for, map_of
+from som_core.views.maps import layer_choices, layer_for, segments_map
 from som_core.views.run import RunView
 from som_core.views.segments import divided, k_means_of, renamed, sampled_rows, with_selection
 from som_core.views.selection import selected_nodes
@@ -155,12 +155,11 @@ def rename(_names: list, place: dict) -> None:
 def draw(layer: str, _changed: float, _renamed: float, _job: str, place: dict) -> Figure:
     run = workspace().run(place["ids"]["run"])
     view = view_of(run)
-    grid, of_node = view.grid, view.model.segments.of_node
-    marks = badges(grid, middle_nodes(grid, of_node), [str(n) for n in range(of_node.max() + 1)])
+    marks = None
     if layer == "k-means":
         centroids = nearest_nodes(k_means_of(view).centroids, view.model.weights)[:, 0]
-        marks = badges(grid, centroids, _letters(len(centroids)), "centroid")
-    figure = map_of(view, _layer(run, view, layer), view.label, segments=of_node, traces=[marks])
+        marks = badges(view.grid, centroids, _letters(len(centroids)), "centroid")
+    figure = segments_map(view, _layer(run, view, layer), marks)
     figure["layout"]["uirevision"] = "segments"
     return figure
 

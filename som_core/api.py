@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from som_core.model import Model, Source
 from som_core.model_file import read_model
-from som_core.pipeline import Result, train
+from som_core.notebook import Analysis
+from som_core.pipeline import train
 from som_core.recipe import Recipe, recipe_from
 from som_core.tables.read import read_table
 from som_core.tables.scaling import Scaling
@@ -21,7 +22,7 @@ def analyze(
     scaling: Scaling | None = None,
     recipe: Recipe | Mapping[str, Any] | str | Path | None = None,
     **som_options: Any,
-) -> Result:
+) -> Analysis:
     """Read a file or frame, train a map on it, and place, segment and score its rows.
 
     `label` names a column to show and not train on; None suggests one, and False says that there is none.
@@ -39,7 +40,8 @@ def analyze(
         "map": base.map.replace(**som_options),
     }
     full = base.replace(**{name: value for name, value in changes.items() if value is not None})
-    return train(read_table(source, full.reading), full)
+    result = train(read_table(source, full.reading), full)
+    return Analysis(result.table, result.model, result.placement)
 
 
 def load(path: str | Path) -> Model:

@@ -3,7 +3,6 @@
 import json
 import re
 import sys
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -118,13 +117,23 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
 @click.option("--iterations", type=int, help="How many rows are presented.")
 @click.option("--segments", metavar="K", type=int, help="How many segments.")
 @click.option("--seed", "random_state", metavar="N", type=int, help="Default: 0.")
-@click.option("--recipe", type=_PATH, help="A JSON file of choices; the other options override it.")
+@click.option(
+    "--recipe", metavar="JSON", help="Choices as JSON, or a file of it; the other options override it."
+)
 @click.option("--model", type=_PATH, help="Write the model to this .som file.")
 @click.option("--rows", type=_PATH, help="Write the scored rows to this .csv or .parquet file.")
+@click.option(
+    "--weights", type=_PATH, help="Write the nodes' weights, in the table's units, to this .csv file."
+)
+@click.option("--report", type=_PATH, help="Write a report to this .html file.")
+@click.option("--no-report-rows", is_flag=True, help="Leave IDs and single rows out of the report.")
 @_reading_options
 def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> None:
     """Train a map on FILE. What is not given is chosen from the table."""
-    _check_outputs([file, options["recipe"]], [model, rows])
+    report, weights, recipe = options["report"], options["weights"], options["recipe"]
+    _check_outputs(
+        [file, Path(recipe) if recipe and recipe[0] != "{" else None], [model, rows, weights, report]
+    )
     if options["no_label"] and options["label"]:
         raise SettingError("--label and --no-label contradict each other.")
 
@@ -134,7 +143,7 @@ def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> 
     from som_core.recipe import recipe_from
     from som_core.tables.export import write_rows
 
-    recipe = recipe_from(options["recipe"])
+    recipe = recipe_from(recipe)
     result = analyze(
         file,
         label=False if options["no_label"] else options["label"],
@@ -151,6 +160,10 @@ def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> 
         result.model.save(model)
     if rows:
         write_rows(result.rows, rows)
+    if weights:
+        write_rows(result.model.weights_table(), weights)
+    if report:
+        result.save_report(report, file.name, rows=not options["no_report_rows"])
 
 
 @commands.command()
@@ -161,18 +174,25 @@ def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> 
 )
 @_reading_options
 def score(model: Path, file: Path, rows: Path, **options: Any) -> None:
-    """Place the rows of FILE on a saved MODEL."""
+    """Place the rows of FILE on a saved MODEL. FILE may be larger than memory."""
     _check_outputs([model, file], [rows])
 
     from som_core.api import load
+    from som_core.scoring import score_in_pieces
     from som_core.tables.export import write_rows
     from som_core.tables.options import ReadOptions
 
-    with warnings.catch_warnings(record=True) as notes:
-        scored = load(model).score(file, ReadOptions(**_given(options, *_READING)))
+    loaded, reading = load(model), ReadOptions(**_given(options, *_READING))
+    notes: list[str] = []
+    with click.progressbar(
+        length=1000, label="Scoring", file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        pieces = score_in_pieces(
+            loaded, file, reading, lambda share: bar.update(int(1000 * share) - bar.pos), notes.append
+        )
+        write_rows(pieces, rows)
     for note in notes:
-        _say(f"Note: {note.message}")
-    write_rows(scored, rows)
+        _say(f"Note: {note}")
 
 
 def _say(line: str, err: bool = False) -> None:

@@ -42,6 +42,8 @@ def verdict(findings: list[Finding]) -> str:
 
 def check_health(result: Result) -> list[Finding]:
     model = result.model
+    if model.on_new_rows:
+        return []
     placed = np.flatnonzero(result.placement.nodes >= 0)
     chosen = placed[sample_of(len(placed), max(_SAMPLE_CELLS // model.weights.shape[1], 500))]
     rows = model.encoder.encode(take_rows(result.table, chosen))

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from som_core.analysis.drift import Baseline
 from som_core.analysis.outliers.reasons import UNPLACED, reason_sentences
 from som_core.analysis.outliers.score import Explanation, OutlierModel
 from som_core.analysis.quality import Quality
@@ -71,12 +72,28 @@ class Model:
     encoder: Encoder
     plan: Plan
     weights: Array  # (nodes, features)
-    hits: Array  # training rows on each node
+    hits: Array  # rows on each node
     quality: Quality
     outliers: OutlierModel
     unusual_from: float  # the score that the most unusual 5% of the training rows reach
     segmenter: Segmenter
     segments: Segments
+    baseline: Baseline
+    on_new_rows: bool = (
+        False  # whether `hits`, `quality` and `roles` are those of scored rows, not training rows
+    )
+
+    def __post_init__(self) -> None:
+        """A model may come from a file, and the kernels do not check their bounds."""
+        nodes, features, of_node = self.grid.size, self.encoder.spans[-1].stop, self.segments.of_node
+        sound = (
+            self.weights.shape == (nodes, features)
+            and self.hits.shape == of_node.shape == self.baseline.hits.shape == (nodes,)
+            and 0 <= of_node.min() <= of_node.max() < len(self.segments.names)
+            and self.outliers.fits(features)
+        )
+        if not sound:
+            raise ValueError("The model's parts do not fit together.")
 
     @property
     def grid(self) -> Grid:
@@ -88,13 +105,25 @@ class Model:
 
     def score(self, source: Source, reading: ReadOptions | None = None) -> pd.DataFrame:
         """The scored rows of a file or frame. Columns are matched by name; a new category raises a warning."""
-        reading = reading or ReadOptions()
-        missing = (*self.recipe.reading.missing, *reading.missing)
-        table = read_table(source, reading.model_copy(update={"missing": missing}))
+        table = read_table(source, self.reading_with(reading or ReadOptions()))
         model = self.matched_to(table)
         for note in model.encoder.surprises(table):
             warnings.warn(note, stacklevel=2)
         return model.scored_rows(table, model.place(table))
+
+    def weights_table(self) -> pd.DataFrame:
+        """One row for each node, in the table's own units. A category gives its commonest level."""
+        row, col = np.divmod(np.arange(self.grid.size), self.grid.cols)
+        names = np.array(self.segments.names, object)[self.segments.of_node]
+        nodes = {"som_row": row, "som_col": col, "som_hits": self.hits}
+        nodes |= {"som_segment": self.segments.of_node, "som_segment_name": names}
+        return pd.concat([pd.DataFrame(nodes), self.encoder.decode(self.weights)], axis=1)
+
+    def reading_with(self, reading: ReadOptions) -> ReadOptions:
+        """A new file may be laid out in another way, but its codes for gaps are the training file's."""
+        return reading.model_copy(
+            update={"missing": tuple(dict.fromkeys(self.recipe.reading.missing + reading.missing))}
+        )
 
     def matched_to(self, table: Table) -> "Model":
         """The same model, calling its columns as `table` does."""
@@ -104,8 +133,8 @@ class Model:
         ]
         return replace(self, encoder=Encoder(tuple(codings)))
 
-    def place(self, table: Table) -> Placement:
-        rows = self.encoder.encode(table)
+    def place(self, table: Table, encoded: np.ndarray | None = None) -> Placement:
+        rows = self.encoder.encode(table) if encoded is None else encoded
         return place(rows, nearest_nodes(rows, self.weights)[:, 0], self.weights, self.outliers, self.encoder)
 
     def explain(self, table: Table) -> Explanation:

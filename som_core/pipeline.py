@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from som_core.analysis.drift import baseline_of
 from som_core.analysis.matrix import dissimilarities, matrix_options, mds_start
 from som_core.analysis.outliers.score import fit_outliers
 from som_core.analysis.quality import measure_quality
@@ -76,6 +77,7 @@ def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Res
         outliers=outliers,
         unusual_from=_unusual_from(placement.scores[trained.best >= 0]),
         segmenter=segmenter,
+        baseline=baseline_of(table, encoder, trained.hits),
         segments=Segments(recipe.segment_method, count, of_node, names),
     )
     return Result(table, model, placement, recorder.replay() if progress else None)

@@ -36,14 +36,14 @@ class Recipe(Choices):
 
 
 def recipe_from(source: Recipe | Mapping[str, Any] | str | Path | None) -> Recipe:
-    """A recipe from itself, a dict, or a JSON file."""
+    """A recipe from itself, a dict, JSON text or a JSON file."""
     if not isinstance(source, str | Path):
         return Recipe(**dict(source or {}))
     try:
-        return Recipe(**json.loads(Path(source).read_bytes()))
+        return Recipe(**json.loads(str(source) if str(source).startswith("{") else Path(source).read_bytes()))
     except (OSError, TypeError, json.JSONDecodeError, UnicodeDecodeError):
         raise SettingError(
-            f"{source} is not a recipe: it must be a file that holds one JSON object."
+            f"{source!s:.80} is not a recipe: it must be one JSON object, or a file that holds one."
         ) from None
 
 

@@ -1,10 +1,14 @@
 import json
 import zipfile
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
 from som_core import SomError, analyze, load
+from som_core.model_file import VERSION
 
 
 @pytest.fixture(scope="module")
@@ -40,3 +44,31 @@ def test_a_newer_or_oversized_file_is_refused(tmp_path, monkeypatch, padding, wo
         )
     with pytest.raises(SomError, match=words):
         load(tmp_path / "m.som")
+
+
+def test_a_file_whose_parts_do_not_fit_is_refused(saved, tmp_path):
+    with zipfile.ZipFile(saved[1]) as source, zipfile.ZipFile(tmp_path / "m.som", "w") as changed:
+        for name in source.namelist():
+            changed.writestr(name, source.read(name).replace(b'"cols": ', b'"cols": 1'))
+    with pytest.raises(SomError, match="damaged"):
+        load(tmp_path / "m.som")
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_file_of_each_format_version_scores_as_it_did(version):
+    folder = Path(__file__).parent / "fixtures"
+    expected = pd.read_csv(folder / f"model-{version}-scored.csv")
+    scored = load(folder / f"model-{version}.som").score(expected.filter(regex="^(?!som_)"))
+    for name in ("som_row", "som_col", "som_segment_name"):
+        assert scored[name].tolist() == expected[name].tolist()
+    np.testing.assert_allclose(scored.som_outlier_score, expected.som_outlier_score, rtol=1e-3)
+
+
+def test_the_weights_are_in_original_units(saved):
+    result, _ = saved
+    weights = result.model.weights_table()
+    assert len(weights) == result.model.grid.size
+    assert np.average(weights.Income, weights=weights.som_hits) == pytest.approx(
+        result.rows.Income.mean(), rel=0.02
+    )
+    assert set(weights.Home) == {"owns", "rents"}

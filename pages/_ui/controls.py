@@ -8,7 +8,8 @@ from dash import dcc, html
 from dash.development.base_component import stringify_id
 
 from som_core.errors import SettingError
-from som_core.figures.style import Figure, figure
+from som_core.figures.style import GRAPH_CONFIG, Figure, figure
+from som_core.settings import settings
 from som_core.tables.scaling import Scaling
 
 SCALINGS = dict(
@@ -18,8 +19,6 @@ SCALINGS = dict(
         strict=True,
     )
 )
-# By default Plotly's toolbar offers to send the chart to Plotly's cloud.
-GRAPH_CONFIG: Any = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False}
 
 
 def option(name: str) -> dict[str, str]:
@@ -74,6 +73,14 @@ def action(title: str, name: str, /, style: str = "", **data: str) -> html.Butto
     """A button that needs no server: assets/actions.js holds what it does."""
     attributes: Any = {f"data-{key}": value for key, value in {"action": name, **data}.items()}
     return html.Button(title, className=style, **attributes)
+
+
+def drop_zone(title: str, url: str, about: str = "CSV, TSV, text, Excel or Parquet") -> html.Label:
+    """assets/upload.js sends the file to `url`, and puts the file input here: Dash has no such element."""
+    limit = settings().max_file_mb
+    inside = [html.Strong(title), html.Small(f"{about}, up to {limit:,} MB"), html.Span(id="file-slot")]
+    attributes: Any = {"data-limit-mb": limit, "data-url": url}
+    return html.Label(inside, id="drop-zone", **attributes)
 
 
 def advanced(*children: Any, title: str = "Advanced", is_open: bool = False) -> html.Details:

@@ -25,8 +25,9 @@ def health_panel(view: RunView) -> list:
         )
         for found in view.findings
     ]
+    line = "These are new rows on an earlier map." if view.model.on_new_rows else verdict(view.findings)
     return [
-        html.Strong(verdict(view.findings), id="verdict-line"),
+        html.Strong(line, id="verdict-line"),
         html.Div(figures, className="figures"),
         *findings,
     ]

@@ -1,24 +1,21 @@
-"""Plain HTTP routes, for what does not fit a callback: uploads, job progress, pages of rows and downloads."""
+"""Plain HTTP routes, for what does not fit a callback: uploads, job progress and pages of rows."""
 
-from pathlib import PurePath
-
-from flask import Blueprint, Response, jsonify, request, stream_with_context
+from flask import Blueprint, Response, jsonify, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ClientDisconnected
-from werkzeug.utils import secure_filename
 
 from som_core.errors import LimitError, NotFoundError, SomError
-from som_core.model_file import model_bytes
 from som_core.recipe import Recipe
 from som_core.runtime.jobs import ACTIVE, sentence_for
-from som_core.runtime.store import check_upload_size
-from som_core.runtime.workspace import StoredRun
-from som_core.tables.export import csv_pieces
+from som_core.runtime.store import check_upload_size, put_upload
+from som_core.tables.options import ReadOptions
 
+from . import downloads
 from .access import workspace
 from .row_lists import row_list
 
 blueprint = Blueprint("som", __name__)
+blueprint.register_blueprint(downloads.blueprint)
 _OWN_HEADER = "X-Som-Explorer"  # a page on another site cannot add a header to its request
 
 
@@ -43,9 +40,15 @@ def keep_private(response: Response) -> Response:
 @blueprint.post("/api/upload")
 def upload() -> ResponseReturnValue:
     """The body is the file itself. It goes to disk in pieces, so its size costs no memory."""
+    own, name = workspace(), request.args.get("name", "")
     check_upload_size(request.content_length or 0)
     try:
-        return jsonify(job=workspace().upload(request.args.get("name", ""), request.stream, Recipe()))
+        if "model" in request.args:
+            return jsonify(href=f"/score?model={own.add_model(name, request.stream)}")
+        if source := request.args.get("score"):
+            own.model(source)
+            return jsonify(job=own.score(source, name, put_upload(own.id, request.stream), ReadOptions()))
+        return jsonify(job=own.upload(name, request.stream, Recipe()))
     except ClientDisconnected:
         raise SomError("The upload was cut short; try it again.") from None
 
@@ -76,27 +79,6 @@ def cancel(job_id: str) -> Response:
 def rows() -> Response:
     listed = row_list(request.args)
     return jsonify(count=len(listed.rows), rows=listed.page(max(request.args.get("start", 0, type=int), 0)))
-
-
-@blueprint.get("/api/rows.csv")
-def rows_csv() -> Response:
-    listed = row_list(request.args)
-    pieces = stream_with_context(csv_pieces(listed.frames()))
-    return _attachment(Response(pieces, mimetype="text/csv"), listed.run, f"-{listed.title}.csv")
-
-
-@blueprint.get("/api/model.som")
-def model_file() -> Response:
-    run = workspace().run(request.args.get("run", ""))
-    return _attachment(
-        Response(model_bytes(run.result.model), mimetype="application/octet-stream"), run, ".som"
-    )
-
-
-def _attachment(response: Response, run: StoredRun, ending: str) -> Response:
-    stem = secure_filename(PurePath(workspace().table(run.table_id).name).stem)[:80] or "table"
-    response.headers.set("Content-Disposition", "attachment", filename=stem + ending)
-    return response
 
 
 @blueprint.app_errorhandler(SomError)

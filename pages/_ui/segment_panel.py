@@ -4,7 +4,6 @@ import pandas as pd
 from dash import html
 
 from som_core.analysis.profiles import profile_of
-from som_core.analysis.segments.rules import Rule
 from som_core.figures.segments import comparison_heatmap
 from som_core.figures.style import segment_colour
 from som_core.runtime import store
@@ -57,7 +56,7 @@ def _cards(run: StoredRun, view: RunView) -> list:
             html.Div([field(f"Segment {number}", box, ""), select], className="toolbar"),
             written(profile_of(chosen, view.model.hits, trained_summaries(view))),
             _line(view.label, _rates(counts.loc[number])) if counts is not None else None,
-            _line("Rule", _rule(rule)) if rule else None,
+            _line("Rule", rule.sentence) if rule else None,
             _line("Stability", _stability(check["segments"][number])) if check else None,
         ]
         cards.append(html.Div(lines, className="segment", style={"--key": segment_colour(number)}))
@@ -71,10 +70,6 @@ def _line(title: str | None, text: str) -> html.P:
 def _rates(counts: pd.Series) -> str:
     top = counts[counts > 0].nlargest(4)
     return " · ".join(f"{percent(n / counts.sum())} “{level}”" for level, n in top.items()) or "not known"
-
-
-def _rule(rule: Rule) -> str:
-    return f"{rule.text} (precision {percent(rule.precision)}, coverage {percent(rule.coverage)})"
 
 
 def _stability(overlap: float) -> str:

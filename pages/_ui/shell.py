@@ -25,6 +25,8 @@ PAGES = {
     "/segments": "Segments",
     "/outliers": "Outliers",
     "/replay": "Replay",
+    "/score": "Score",
+    "/export": "Export",
     "/runs": "Runs",
 }
 OTHER_PAGES = {"/compare": "Compare"}  # reached from the Runs page

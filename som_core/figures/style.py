@@ -17,6 +17,9 @@ SELECTED = "#d6187a"
 SUSPECT = "#e8590c"
 FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, Arial, sans-serif"
 
+# By default Plotly's toolbar offers to send the chart to Plotly's cloud.
+GRAPH_CONFIG: Any = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False}
+
 # Okabe and Ito's palette, then Tol's: both are safe for colour-blind readers. Classes differ by shape too.
 _CLASSES = "#E69F00 #0072B2 #009E73 #CC79A7 #D55E00 #56B4E9 #F0E442 #332288 #882255 #999933 #44AA99 #555555"
 _SEGMENTS = "#77AADD #EE8866 #44BB99 #EEDD88 #FFAABB #99DDFF #BBCC33 #AA88CC #AAAA00 #CC9966 #88BBAA #BBBBBB"
@@ -29,6 +32,7 @@ def _ramp(*colours: str) -> list[str]:
 SLATE = _ramp("#f4f7fb", "#c3cfdf", "#7f93b0", "#475b7a", "#1d2a40")  # quiet, so that markers stand out
 PALE = _ramp("#fbfcfe", "#dde4ee", "#aebdd1")  # under dark text
 LIT = _ramp("#eef1f6", "#f6b3d5", "#e8539f", SELECTED)  # selected rows
+DIVERGING = _ramp("#2f7bbd", "#f7f7f7", "#e0701a")
 VALUES = _ramp("#ffffd9", "#c7e9b4", "#41b6c4", "#225ea8", "#0c2163")  # ColorBrewer YlGnBu
 
 

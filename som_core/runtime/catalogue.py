@@ -45,6 +45,9 @@ runs = _owned(
     sa.Column("seconds", sa.Double, nullable=False),
 )
 
+# Model files that were added without their table.
+models = _owned("models", sa.Column("name", sa.String, nullable=False))
+
 # Each way that the user has cut a run's map, with their changes, so that the slider loses none of them.
 divisions = sa.Table(
     "divisions",

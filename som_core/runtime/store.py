@@ -6,7 +6,7 @@ import shutil
 from dataclasses import fields
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from som_core.settings import settings
 from som_core.tables.storage import load_table, save_table
 from som_core.tables.table import Table
 
-Shelf = Literal["uploads", "tables", "runs", "checks"]
+Shelf = Literal["uploads", "tables", "runs", "checks", "models"]
 
 
 def path_of(shelf: Shelf, name: str) -> Path:
@@ -38,12 +38,23 @@ def check_upload_size(size: int) -> None:
 def put_upload(workspace: str, stream: IO[bytes]) -> str:
     """Returns its id, which follows from the content: a workspace keeps the same file once."""
     digest, arrived = hashlib.sha256(workspace.encode()), path_of("uploads", f".{secrets.token_hex(8)}")
-    with replacing(arrived) as draft, draft.open("wb") as file:
+    with replacing(arrived) as draft:
+        _receive(stream, draft, digest)
+    return arrived.replace(path_of("uploads", digest.hexdigest()[:32])).name
+
+
+def put_model(model_id: str, stream: IO[bytes]) -> None:
+    with replacing(path_of("models", model_id)) as draft:
+        _receive(stream, draft, hashlib.sha256())
+        read_model(Model, draft)
+
+
+def _receive(stream: IO[bytes], path: Path, digest: Any) -> None:
+    with path.open("wb") as file:
         while piece := stream.read(1 << 20):
             file.write(piece)
             digest.update(piece)
             check_upload_size(file.tell())
-    return arrived.replace(path_of("uploads", digest.hexdigest()[:32])).name
 
 
 def put_table(table_id: str, table: Table) -> None:
@@ -81,6 +92,10 @@ def get_table(table_id: str) -> Table:
 
 def get_model(run_id: str) -> Model:
     return read_model(Model, path_of("runs", run_id) / "model.som")
+
+
+def get_added_model(model_id: str) -> Model:
+    return read_model(Model, path_of("models", model_id))
 
 
 def get_replay(run_id: str) -> Replay:

@@ -1,5 +1,6 @@
 """One browser's tables, runs and jobs. Every page and download reaches data through `Workspace._own`."""
 
+import time
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import IO, Any, Literal
@@ -7,12 +8,14 @@ from typing import IO, Any, Literal
 import sqlalchemy as sa
 
 from som_core.errors import NotFoundError, SettingError
+from som_core.model import Model
 from som_core.pipeline import Result
 from som_core.recipe import Recipe, roles_for
 from som_core.runtime import store
-from som_core.runtime.catalogue import change, divisions, fetch, jobs, reviews, runs, tables
+from som_core.runtime.catalogue import change, divisions, fetch, jobs, models, new_id, reviews, runs, tables
 from som_core.runtime.jobs import ACTIVE, add_job, cancel_job, fail_silent_jobs
 from som_core.runtime.records import segments_of
+from som_core.tables.options import ReadOptions
 from som_core.tables.table import Table
 
 
@@ -61,10 +64,41 @@ class Workspace:
         """Newest first."""
         return [_stored_run(row) for row in self._all(runs, runs.c.table_id == table_id)]
 
+    def models(self) -> list[Any]:
+        """The model files that were added; newest first."""
+        return self._all(models)
+
+    def model(self, source: str) -> Model:
+        """An added model, or a run's."""
+        added = self._all(models, models.c.id == source)
+        return store.get_added_model(added[0].id) if added else self.run(source).result.model
+
+    def add_model(self, name: str, stream: IO[bytes]) -> str:
+        store.put_model(model_id := new_id(), stream)
+        change(
+            models.insert().values(id=model_id, workspace=self.id, created=time.time(), name=_tidied(name))
+        )
+        return model_id
+
+    def delete_model(self, model_id: str) -> None:
+        change(models.delete().filter_by(id=self._own(models, model_id).id))
+        store.remove("models", model_id)
+
+    def score(self, source: str, name: str, upload: str, reading: ReadOptions) -> str:
+        """Returns the id of the job, which will be that of the new table and of its run."""
+        reading = self.model(source).reading_with(reading)
+        order = {
+            "source": source,
+            "name": _tidied(name),
+            "upload": upload,
+            "reading": reading.model_dump(mode="json"),
+        }
+        return add_job(self.id, "score", order)
+
     def upload(self, name: str, stream: IO[bytes], recipe: Recipe) -> str:
         """Store a file, and return the id of the job that will read it."""
         upload = store.put_upload(self.id, stream)
-        return self._read(" ".join(name.split())[:200] or "Table", upload, recipe)
+        return self._read(name, upload, recipe)
 
     def read_again(self, job_id: str, **options: Any) -> str:
         """Read the file of an earlier reading job, which may have failed, with other options."""
@@ -115,9 +149,7 @@ class Workspace:
     def rename_run(self, run_id: str, name: str) -> None:
         if not name.strip():
             raise SettingError("A run needs a name.")
-        change(
-            runs.update().where(runs.c.id == self.run(run_id).id).values(name=" ".join(name.split())[:100])
-        )
+        change(runs.update().where(runs.c.id == self.run(run_id).id).values(name=_tidied(name)))
 
     def delete_run(self, run_id: str) -> None:
         self._cancel_work_on(run=self.run(run_id).id)
@@ -158,7 +190,9 @@ class Workspace:
 
     def _read(self, name: str, upload: str, recipe: Recipe) -> str:
         return add_job(
-            self.id, "read", {"name": name, "upload": upload, "recipe": recipe.model_dump(mode="json")}
+            self.id,
+            "read",
+            {"name": _tidied(name), "upload": upload, "recipe": recipe.model_dump(mode="json")},
         )
 
     def _own(self, kind: sa.Table, wanted: str) -> Any:
@@ -171,6 +205,10 @@ class Workspace:
         return fetch(
             sa.select(kind).where(kind.c.workspace == self.id, *conditions).order_by(kind.c.created.desc())
         )
+
+
+def _tidied(name: str) -> str:
+    return " ".join(name.split())[:200] or "Unnamed"
 
 
 def _stored_table(row: Any) -> StoredTable:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 
 from som_core.tables import notes
-from som_core.tables.conventions import learn, survey
+from som_core.tables.conventions import Survey, learn, survey
 from som_core.tables.grid import Grid
 from som_core.tables.kinds import give_kind
 from som_core.tables.label import pick_label
@@ -17,9 +17,19 @@ from som_core.tables.table import Column, Role, Table, TableInfo
 from som_core.threads import in_order
 
 
-def assemble(grid: Grid, progress: Callable[[float], None]) -> Table:
+def assemble(grid: Grid, progress: Callable[[float], None], earlier: list[Survey] | None = None) -> Table:
+    """For a file that comes in pieces, `earlier` carries what the pieces before have proved, and is added to."""
     surveys = list(in_order(lambda cells: survey(cells, grid.options), grid.columns))
-    conventions = learn(surveys, grid.options)
+    conventions = learn([*surveys, *(earlier or ())], grid.options)
+    if earlier is not None:
+        earlier[:] = [
+            Survey(
+                pd.Series(),
+                None,
+                "" if conventions.mark_is_guess else conventions.mark,
+                conventions.gap_words,
+            )
+        ]
     progress(0.4)
     names = unique_names(grid.names)
     typed = dict(zip(names, in_order(lambda column: give_kind(column, conventions), surveys), strict=True))

@@ -1,5 +1,6 @@
 """Write rows as CSV or Parquet."""
 
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+import pyarrow.feather
 import pyarrow.parquet
 
 from som_core.files import replacing
@@ -45,11 +47,36 @@ def csv_pieces(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
     yield from in_order(_csv, enumerate(pieces))
 
 
-def write_rows(rows: pd.DataFrame, path: Path) -> None:
+def parquet_pieces(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
+    """One Parquet file. A column's type may differ between frames, so they wait on disk until all are known."""
+    with tempfile.TemporaryDirectory() as folder:
+        parts: list[Path] = []
+        schemas = []
+        for frame in frames:
+            table = pa.Table.from_pandas(frame, preserve_index=False)
+            parts.append(Path(folder, str(len(parts))))
+            pyarrow.feather.write_feather(table, parts[-1], "uncompressed")
+            schemas.append(table.schema)
+        same = all(schema.types == schemas[0].types for schema in schemas)
+        schema = schemas[0] if same else pa.schema(map(_common_field, zip(*schemas, strict=True)))
+        with pyarrow.parquet.ParquetWriter(whole := Path(folder, "whole"), schema) as writer:
+            for part in parts:
+                writer.write_table(pyarrow.feather.read_table(part).cast(schema, safe=False))
+                part.unlink()
+        with whole.open("rb") as file:
+            yield from iter(lambda: file.read(1 << 20), b"")
+
+
+def _common_field(fields: tuple[pa.Field, ...]) -> pa.Field:
+    kinds = {field.type for field in fields}
+    if len(kinds) == 1:
+        return fields[0]
+    numbers = all(pa.types.is_integer(kind) or pa.types.is_floating(kind) for kind in kinds)
+    return fields[0].with_type(pa.float64() if numbers else pa.large_string())
+
+
+def write_rows(rows: pd.DataFrame | Iterable[pd.DataFrame], path: Path) -> None:
     """Parquet if the name ends in `.parquet`, else CSV."""
-    with replacing(path) as draft:
-        if path.suffix.lower() == ".parquet":
-            rows.to_parquet(draft, index=False)
-        else:
-            with draft.open("wb") as file:
-                file.writelines(csv_pieces([rows]))
+    pieces = parquet_pieces if path.suffix.lower() == ".parquet" else csv_pieces
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.writelines(pieces([rows] if isinstance(rows, pd.DataFrame) else rows))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
@@ -40,17 +41,25 @@ def read_table(
     return table
 
 
-def _read_file(path: Path, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
+def format_of(path: Path, options: ReadOptions) -> Literal["parquet", "workbook", "text"]:
+    """Also refuses the options that do not apply to it."""
     start = _first_bytes(path)
-    limits.check_file_size(path.stat().st_size)
     if start.startswith(parquet.SIGNATURE):
         refuse_unused(options, ("separator", "header_row", "encoding", "sheet"), "a Parquet file")
-        return parquet.read_parquet(path, options)
+        return "parquet"
     if start.startswith(workbook.SIGNATURES):
         refuse_unused(options, ("separator", "encoding"), "a workbook")
-        return workbook.read_workbook(path, options, progress)
+        return "workbook"
     refuse_unused(options, ("sheet",), "a text file")
-    return read_text(path, options, progress)
+    return "text"
+
+
+def _read_file(path: Path, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
+    kind = format_of(path, options)
+    limits.check_file_size(path.stat().st_size)
+    if kind == "parquet":
+        return parquet.read_parquet(path, options)
+    return (workbook.read_workbook if kind == "workbook" else read_text)(path, options, progress)
 
 
 def _first_bytes(path: Path) -> bytes:

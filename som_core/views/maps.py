@@ -10,13 +10,17 @@ from som_core.analysis.profiles import node_highlights
 from som_core.errors import SettingError
 from som_core.figures import layers
 from som_core.figures.layers import Layer
-from som_core.figures.map import hover_texts, map_figure
-from som_core.figures.markers import shown_levels
-from som_core.figures.names import NodeNames
-from som_core.figures.style import SLATE, Figure
+from som_core.figures.map import hover_texts, map_figure, pins
+from som_core.figures.markers import legend_entry, shown_levels
+from som_core.figures.names import NodeNames, Viewport, with_names
+from som_core.figures.planes import planes_figure
+from som_core.figures.segments import badges, middle_nodes
+from som_core.figures.style import PALE, SELECTED, SLATE, SUSPECT, Figure
+from som_core.figures.tiles import outline
 from som_core.views.run import RunView
 
 _NAMES_PER_NODE = 40
+_PLANE_CELLS = 400_000  # nodes times planes on one page of the gallery
 
 
 def layer_choices(view: RunView, classes: str | None) -> dict[str, str]:
@@ -61,6 +65,43 @@ def map_of(view: RunView, layer: Layer, classes: str | None, markers: str = "non
     texts = view.remember(("hover", classes), hover)
     drawn = None if markers == "none" else summary
     return map_figure(view.grid, layer, texts, classes=drawn, pies=markers == "pies", **more)
+
+
+def names_map(view: RunView, column: str | None, viewport: Viewport, **more: Any) -> Figure:
+    floor = map_of(view, layer_for(view, "u-matrix", PALE), view.label, **more)
+    return with_names(floor, view.grid, node_names(view, column), viewport)
+
+
+def segments_map(view: RunView, layer: Layer, marks: dict | None = None) -> Figure:
+    """With the borders, and `marks` or else each segment's number."""
+    grid, of_node = view.grid, view.model.segments.of_node
+    marks = marks or badges(grid, middle_nodes(grid, of_node), [str(n) for n in range(of_node.max() + 1)])
+    return map_of(view, layer, view.label, segments=of_node, traces=[marks])
+
+
+def cases_map(view: RunView, cases: np.ndarray, row: int | None = None) -> Figure:
+    """The U-matrix, with the nodes of the `cases` outlined and a star on `row`."""
+    nodes, suspect = view.placement.nodes, np.zeros(view.grid.size, bool)
+    suspect[nodes[cases]] = True
+    key = [
+        legend_entry(
+            "holds unusual rows", SUSPECT, "hexagon-open" if view.grid.hexagonal else "square-open", 13
+        )
+    ]
+    if row is not None:
+        key.append(pins(view.grid, nodes[[row]], view.names([row])[0], SELECTED, "star", 20))
+    shapes = outline(view.grid, suspect, SUSPECT)
+    return map_of(view, layer_for(view, "u-matrix"), view.label, "markers", shapes=shapes, traces=key)
+
+
+def plane_pages(view: RunView) -> list[slice]:
+    total, each = len(view.model.encoder.codings), min(max(_PLANE_CELLS // view.grid.size, 4), 120)
+    return [slice(start, min(start + each, total)) for start in range(0, total, each)]
+
+
+def planes_gallery(view: RunView, width: float, page: int = 0, chosen: np.ndarray | None = None) -> Figure:
+    chosen = np.zeros(view.grid.size, bool) if chosen is None else chosen
+    return planes_figure(view.grid, planes_of(view)[plane_pages(view)[page]], width, chosen)
 
 
 def planes_of(view: RunView) -> list[Plane]:

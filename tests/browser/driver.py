@@ -1,6 +1,5 @@
 """One user in a real browser."""
 
-import io
 import re
 import shutil
 
@@ -112,8 +111,10 @@ class User:
         """The cells of one column of the row table."""
         return self.page.locator(f"#row-table .ag-cell[col-id=c{place}]")
 
-    def download(self, name="Download CSV", **options):
-        link = self.page.get_by_role("link", name=name)
-        with self.page.expect_download() as saved:
-            link.click()
-        return pd.read_csv(io.BytesIO(saved.value.path().read_bytes()), **options)
+    def saved(self, link):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("link", name=link, exact=True).click()
+        return download.value.path()
+
+    def download(self, link="Download CSV"):
+        return pd.read_csv(self.saved(link))

@@ -9,6 +9,7 @@ import sys
 import zipfile
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.driver import User
 from tests.servers import ROOT, serving
@@ -58,7 +59,21 @@ def test_the_dockerfile_builds_a_healthy_server(browser, tmp_path):
         assert draws_a_map(browser, address)
 
 
-def test_the_wheel_adds_one_name_and_serves_the_dashboard(browser, tmp_path):
+def does_the_main_job(browser, env, folder, table):
+    with serving(["som-explorer", "serve", table], folder, folder, env) as address:
+        user = User(browser, address)
+        user.open(re.search(r"/open/\S+", (folder / "log").read_text())[0])
+        user.train()
+        user.go("Outliers")
+        expect(user.column(0).first).to_have_text("1")
+        listed = len(user.download())
+        user.go("Export")
+        report = user.saved("Report with rows").read_text()
+        user.context.close()
+    return (listed, user.faults, "Methods" in report) == (75, [], True)
+
+
+def test_the_wheel_and_a_git_install_add_one_name_and_do_the_main_job(browser, applications, tmp_path):
     env = new_environment(tmp_path)
     subprocess.run(["pip", "wheel", "--quiet", "--no-deps", ROOT], cwd=tmp_path, env=env, check=True)
     (wheel,) = tmp_path.glob("*.whl")
@@ -66,5 +81,7 @@ def test_the_wheel_adds_one_name_and_serves_the_dashboard(browser, tmp_path):
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"som_core"}
     assert not [name for name in names if "__pycache__" in name]
     subprocess.run(["pip", "install", "--quiet", "-c", ROOT / "requirements.txt", wheel], env=env, check=True)
-    with serving(["som-explorer", "serve"], tmp_path, tmp_path, env) as address:
-        assert draws_a_map(browser, address)
+    assert does_the_main_job(browser, env, tmp_path, applications)
+    subprocess.run(["pip", "uninstall", "--quiet", "--yes", "som-explorer"], env=env, check=True)
+    subprocess.run(["pip", "install", "--quiet", f"git+{ROOT.as_uri()}"], env=env, check=True)
+    assert does_the_main_job(browser, env, tmp_path, applications)

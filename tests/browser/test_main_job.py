@@ -164,12 +164,22 @@ def test_another_browser_sees_nothing(new_user):
     owner.sample("Iris flowers")
     owner.train()
     query = owner.page.url.split("?")[1]
-    for path in ("/train", "/map", "/segments", "/outliers", "/runs"):
+    for path in (
+        "/train",
+        "/map",
+        "/segments",
+        "/outliers",
+        "/replay",
+        "/score",
+        "/export",
+        "/runs",
+        "/compare",
+    ):
         visitor.open(path)
         expect(visitor.page.get_by_role("link", name="Choose a table")).to_be_visible()
     visitor.open(f"/map?{query}")
     expect(visitor.page.get_by_text("That run is not in your workspace.")).to_be_visible()
-    for route in ("rows", "rows.csv", "model.som"):
+    for route in ("rows", "rows.csv", "rows.parquet", "model.som", "weights.csv", "report.html"):
         url = f"{owner.address}/api/{route}?{query}"
         assert (owner.page.request.get(url).status, visitor.page.request.get(url).status) == (200, 404)
     assert owner.page.request.post(f"{owner.address}/api/upload", data="a\n1").status == 403

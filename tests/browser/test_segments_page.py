@@ -56,8 +56,6 @@ def test_changes_are_stored_exported_and_used_for_new_rows(user, applications, t
     expect(page.locator("#segment-graph")).to_contain_text("keep a row in its segment")
 
     user.go("Runs")
-    with page.expect_download() as saved:
-        page.get_by_role("link", name="Model file").click()
-    scored = load(saved.value.path()).score(pd.read_csv(applications))
+    scored = load(user.saved("Model file")).score(pd.read_csv(applications))
     assert scored.som_segment_name.tolist() == rows.som_segment_name.tolist()
     assert "Our regulars" in set(rows.som_segment_name)

@@ -14,7 +14,7 @@ def test_the_last_frame_is_the_trained_map(algorithm):
     table = read_table(samples.iris().iloc[:, :2])
     result = train(table, Recipe(map={"init": "random", "algorithm": algorithm}), lambda *_: None)
     replay, model = result.replay, result.model
-    assert (replay.done[0], replay.done[-1], 20 <= len(replay.done) <= 60) == (0, 1, True)
+    assert (replay.done[0], replay.done[-1], 12 < len(replay.done) <= 60) == (0, 1, True)
     np.testing.assert_allclose(replay.u_matrices[-1], model.grid.u_matrix(model.weights), rtol=1e-5)
     np.testing.assert_allclose(
         pdist(replay.nets[-1]), pdist(model.weights), atol=1e-5

@@ -68,6 +68,18 @@ class Pairs:
     surprise: Array  # for two paired codes; a last row and column of 0 serve code -1
     clashing: Array  # (pairs, 2): the columns between which there is any surprise
 
+    def fits(self, features: int) -> bool:
+        """Whether every index that the kernels take from it is in range."""
+        levels, firsts = self.levels, self.levels.firsts
+        return bool(
+            len(levels.features) == len(levels.lows) == len(levels.highs)
+            and np.isin(firsts, np.arange(len(levels.lows) + 1)).all()
+            and np.isin(levels.features, np.arange(features)).all()
+            and np.isin(self.clashing, np.arange(len(firsts) - 1)).all()
+            and self.clashing.shape[1:] == (2,)
+            and min(self.surprise.shape) > firsts[: self.clashing.max(initial=-1) + 2].max()
+        )
+
     def rarest(self, codes: np.ndarray) -> np.ndarray:
         """For each row, the category in which its level has the smallest share."""
         return self.categories[self.shares[codes[:, self.categories]].argmin(axis=1)]

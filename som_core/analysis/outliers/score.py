@@ -40,6 +40,16 @@ class OutlierModel:
     clash_weight: float
     importance: Array  # each feature's usual share of the reaches
 
+    def fits(self, features: int) -> bool:
+        """Whether its arrays have the shapes that its kernels rely on."""
+        ordinary = self.ordinary
+        return (
+            ordinary.nodes.shape == (len(ordinary.mass), features)
+            and ordinary.axes.shape == (len(ordinary.gains), features)
+            and len(ordinary.mass) > 0
+            and (self.pairs is None or self.pairs.fits(features))
+        )
+
     def score(self, rows: np.ndarray, best: np.ndarray, encoder: Encoder) -> np.ndarray:
         """Higher is more unusual, and a typical row has about 1; NaN where `best` is -1."""
         scores = np.empty(len(rows))

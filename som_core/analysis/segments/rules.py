@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from som_core.wording import number
+from som_core.wording import number, percent
 
 _MOST_CONDITIONS = 3
 _WORTH_A_CONDITION = 0.02  # gain in F1
@@ -27,6 +27,10 @@ class Rule:
     text: str
     precision: float  # the share of the rule's rows that are in the segment
     coverage: float  # the share of the segment's rows that meet the rule
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.text} (precision {percent(self.precision)}, coverage {percent(self.coverage)})"
 
 
 def bin_numbers(name: str, values: np.ndarray) -> Binned:

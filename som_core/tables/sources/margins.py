@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
+from som_core.errors import TableError
 from som_core.tables import limits
 from som_core.tables.bare import Numbers
 from som_core.tables.grid import Cells, Grid
@@ -21,16 +23,32 @@ from som_core.tables.sources.totals import TOTAL
 from som_core.wording import count
 
 
-def trimmed_grid(header: Header, body: Body, source: str, options: ReadOptions) -> Grid:
-    found: list[Cells] = [cells for cells in body.columns if cells is not None]
-    names = [*header.names, *[""] * len(found)][: len(found)]
+class Piece(NamedTuple):
+    """Of a file that is read in pieces, which must all keep the same columns."""
+
+    spare: list[int]
+    is_last: bool
+
+
+def trimmed_grid(
+    header: Header, body: Body, source: str, options: ReadOptions, piece: Piece | None = None
+) -> Grid:
+    names, found = _named(header, body)
     empty, beside = spare_columns(names, found)
+    if piece:
+        if not set(piece.spare) <= {*empty, *beside}:
+            raise TableError(
+                "A column without a name is empty at the top of the file, but not further down; name it."
+            )
+        empty, beside = piece.spare, []
     kept = sorted(set(range(len(found))) - {*empty, *beside})
     if not kept or not len(body.lengths):
         return Grid(list(filter(None, names)), [], source, options)
     rows = rows_in_use([found[index] for index in kept]) if beside else len(body.lengths)
     columns = [found[index][:rows] for index in kept]
-    footer = footer_rows(columns, _pattern_of(kept, header.pattern), body.lengths[:rows], body.after_gap)
+    ends_here = piece is None or piece.is_last
+    pattern = _pattern_of(kept, header.pattern)
+    footer = footer_rows(columns, pattern, body.lengths[:rows], body.after_gap) if ends_here else []
     rows -= len(footer)
     limits.check_shape(rows, len(kept))
     columns = [cells[:rows] for cells in columns]
@@ -45,6 +63,16 @@ def trimmed_grid(header: Header, body: Body, source: str, options: ReadOptions) 
         set_aside=(*header.set_aside, *dropped, *margins),
         notes=(*header.notes, *notes, *_doubts(columns, body.lengths[:rows] <= kept[-1])),
     )
+
+
+def spare_in(header: Header, body: Body) -> list[int]:
+    """The columns that are no part of the table."""
+    return list(chain(*spare_columns(*_named(header, body))))
+
+
+def _named(header: Header, body: Body) -> tuple[list[str], list[Cells]]:
+    found = [cells for cells in body.columns if cells is not None]
+    return [*header.names, *[""] * len(found)][: len(found)], found
 
 
 def _pattern_of(kept: list[int], whole: Pattern) -> Pattern:

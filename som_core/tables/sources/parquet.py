@@ -1,5 +1,7 @@
 """A Parquet file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,11 +17,34 @@ SIGNATURE = b"PAR1\x15"  # with the first byte of a page header, since a column 
 
 
 def read_parquet(path: Path, options: ReadOptions) -> Grid:
+    with _refusing_damage():
+        return _grid(_read_within_limits(path), options)
+
+
+def parquet_pieces(path: Path, options: ReadOptions, size: int) -> Iterator[tuple[Grid, float]]:
+    """Pieces of about `size` bytes, each with the share of the rows that is then done."""
+    import pyarrow.parquet as pq
+
+    with _refusing_damage(), pq.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
+        rows, columns, done = file.metadata.num_rows, file.metadata.num_columns, 0
+        if not rows or not columns:
+            raise TableError("The table is empty.")
+        limits.check_shape(columns=columns)
+        for batch in file.iter_batches(max(size // (8 * columns), 1)):
+            done += len(batch)
+            yield _grid(pa.Table.from_batches([batch]), options), done / rows
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        stored = _read_within_limits(path)
-        frame = stored.to_pandas(types_mapper=nullable_integer, date_as_object=False, split_blocks=True)
+        yield
     except (pa.ArrowException, OSError):
         raise TableError("The Parquet file is damaged or incomplete.") from None
+
+
+def _grid(stored: pa.Table, options: ReadOptions) -> Grid:
+    frame = stored.to_pandas(types_mapper=nullable_integer, date_as_object=False, split_blocks=True)
     return read_frame(frame, options, "Parquet")
 
 

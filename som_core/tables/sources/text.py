@@ -3,12 +3,12 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, NamedTuple, TextIO
 
 import pyarrow as pa
 
@@ -22,7 +22,7 @@ from som_core.tables.sources.body import Body, Gatherer, without_filler
 from som_core.tables.sources.dialect import NO_SEPARATOR, open_quote_error
 from som_core.tables.sources.footer import FOOTER_ROWS
 from som_core.tables.sources.layout import Layout, find_layout
-from som_core.tables.sources.margins import trimmed_grid
+from som_core.tables.sources.margins import Piece, spare_in, trimmed_grid
 from som_core.tables.sources.pattern import is_comment
 from som_core.threads import in_order
 from som_core.wording import count
@@ -44,22 +44,57 @@ class _Pass:
     only: frozenset[int] | None = None  # the columns to keep, if not all
 
 
+class _Block(NamedTuple):
+    body: Body
+    long_rows: list[blocks.LongRow]
+    size: int  # in bytes
+    share: float  # of the file, up to its end
+
+
 def read_text(path: Path, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
+    first = _first_pass(path, options)
+    if path.stat().st_size > BLOCK_BYTES:
+        first = replace(first, early=_bare_columns(first.layout, options))
+    body, long_rows = _gather(first, _blocks(first), lambda share: progress(0.8 * share))
+    if failed := frozenset(index for index, cells in enumerate(body.columns) if cells is None):
+        second = replace(first, early={}, only=failed)
+        again, _ = _gather(second, _blocks(second), lambda share: progress(0.8 + 0.2 * share))
+        body = replace(
+            body, columns=[(again if i in failed else body).columns[i] for i in range(len(body.columns))]
+        )
+    return _grid(first, body, long_rows, options)
+
+
+def text_pieces(path: Path, options: ReadOptions, size: int) -> Iterator[tuple[Grid, float]]:
+    """Pieces of about `size` bytes, each with the share of the file that is then done."""
+    run = _first_pass(path, options)
+    held: list[_Block] = []
+    spare = None
+    for block in chain(_blocks(run), [None]):
+        held += [block] if block else []
+        # The last two blocks wait, so that totals and notes below the table all come in the last piece.
+        ready = held[:-2] if block else held
+        if block is None or sum(each.size for each in ready) >= size:
+            body, long_rows = _gather(run, ready, lambda _: None)
+            spare = spare_in(run.layout.header, body) if spare is None else spare
+            if (grid := _grid(run, body, long_rows, options, Piece(spare, block is None))).rows:
+                yield grid, ready[-1].share
+            held = held[len(ready) :]
+
+
+def _first_pass(path: Path, options: ReadOptions) -> _Pass:
     encoding = options.encoding or decoding.find_encoding(path)
     with _opened(path, encoding) as stream:
-        layout = find_layout(_top_lines(stream, options.header_row or 0), options)
-    early = _bare_columns(layout, options) if path.stat().st_size > BLOCK_BYTES else {}
-    first = _Pass(path, encoding, layout, early)
-    body, long_rows = _gather(first, lambda share: progress(0.8 * share))
-    if failed := frozenset(index for index, cells in enumerate(body.columns) if cells is None):
-        again, _ = _gather(replace(first, early={}, only=failed), lambda share: progress(0.8 + 0.2 * share))
-        body = replace(
-            body, columns=[(again if i in failed else body).columns[i] for i in range(layout.width)]
-        )
-    separator = layout.dialect.separator
+        return _Pass(path, encoding, find_layout(_top_lines(stream, options.header_row or 0), options), {})
+
+
+def _grid(
+    run: _Pass, body: Body, long_rows: list[blocks.LongRow], options: ReadOptions, piece: Piece | None = None
+) -> Grid:
+    layout, separator = run.layout, run.layout.dialect.separator
     found = {"separator": None if separator == NO_SEPARATOR else separator, "header_row": layout.header_line}
-    options = options.model_copy(update=found | {"encoding": encoding})
-    grid = trimmed_grid(layout.header, body, _describe(layout, encoding), options)
+    options = options.model_copy(update=found | {"encoding": run.encoding})
+    grid = trimmed_grid(layout.header, body, _describe(layout, run.encoding), options, piece)
     return replace(
         grid,
         names=formulas.unescape(pa.array(grid.names, pa.string())).to_pylist(),
@@ -113,24 +148,32 @@ def _bare_columns(layout: Layout, options: ReadOptions) -> dict[int, str]:
     return {index: mark for index, mark in marks.items() if mark is not None}
 
 
-def _gather(run: _Pass, progress: Callable[[float], None]) -> tuple[Body, list[blocks.LongRow]]:
+def _blocks(run: _Pass) -> Iterator[_Block]:
     layout, size = run.layout, run.path.stat().st_size
-    gatherer, long_rows = Gatherer(layout.width), []
     line, done = layout.lines_above + 1, 0
     with _opened(run.path, run.encoding) as text, run.path.open("rb") as file:
         stream = _as_utf8(file, run.encoding)
         stream.read(len("".join(islice(text, layout.lines_above)).encode()))
         block_size = max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * layout.width)
-        pieces = blocks.blocks(stream, block_size, layout.dialect.separator)
-        for split, body in in_order(lambda data: _read_block(data, run), pieces):
+        parts = blocks.blocks(stream, block_size, layout.dialect.separator)
+        for split, body in in_order(lambda data: _read_block(data, run), parts):
             if split.open_quote is not None:
                 raise open_quote_error(line + split.open_quote)
-            done += split.size
-            gatherer.add(body, share := min(done / size, 1))
-            limits.check_shape(rows=gatherer.rows - FOOTER_ROWS)
-            long_rows += [(line + offset, cells) for offset, cells in split.long_rows]
+            done = done + split.size if stream is file else file.tell()  # recoded text has another length
+            long_rows = [(line + offset, cells) for offset, cells in split.long_rows]
+            yield _Block(body, long_rows, split.size, min(done / size, 1))
             line += split.lines
-            progress(share)
+
+
+def _gather(
+    run: _Pass, parts: Iterable[_Block], progress: Callable[[float], None]
+) -> tuple[Body, list[blocks.LongRow]]:
+    gatherer, long_rows = Gatherer(run.layout.width), []
+    for block in parts:
+        gatherer.add(block.body, block.share)
+        limits.check_shape(rows=gatherer.rows - FOOTER_ROWS)
+        long_rows += block.long_rows
+        progress(block.share)
     return gatherer.body(), long_rows
 
 

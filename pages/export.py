@@ -1,0 +1,45 @@
+"""The Export page: a report, the scored rows, the model and its weights."""
+
+from dash import html
+
+from som_core.report import TOP_ROWS
+from som_core.runtime.workspace import StoredRun
+from som_core.wording import count
+
+from ._ui.page import Options, page
+
+
+@page(needs="run")
+def layout(run: StoredRun, options: Options) -> html.Div:
+    def offer(title: str, about: str, links: dict[str, str]) -> html.Section:
+        buttons = [
+            html.A(text, href=f"/api/{path}run={run.id}", download="", className="button")
+            for text, path in links.items()
+        ]
+        return html.Section(
+            [html.H2(title), html.P(about, className="muted"), html.Div(buttons, className="buttons")],
+            className="offer",
+        )
+
+    offers = [
+        offer(
+            "Report",
+            "One HTML file that opens offline, with the maps, segments, health and methods. With rows, it includes "
+            f"IDs, the values on each node, and the {TOP_ROWS} most unusual rows. Without, it holds no single row.",
+            {"Report with rows": "report.html?rows=yes&", "Report without rows": "report.html?"},
+        ),
+        offer(
+            "Scored rows",
+            f"All {count(len(run.result.table.frame), 'row')}, with node, segment, outlier score and review.",
+            {"CSV": "rows.csv?", "Parquet": "rows.parquet?"},
+        ),
+        offer(
+            "Model",
+            "The map, its encoding and your segments, to score new rows with. It holds no rows or IDs. "
+            "The weights are one line for each node, in the table's own units.",
+            {"Model file": "model.som?", "Weights as CSV": "weights.csv?"},
+        ),
+    ]
+    return html.Div(
+        html.Div([html.H1("Take the map away"), *offers], className="welcome"), className="scrolling"
+    )
