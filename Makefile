@@ -29,7 +29,7 @@ bench: .venv-bench/installed
 	touch $@
 
 requirements: .venv/dev-installed
-	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate \
+	$(BIN)/uv pip compile pyproject.toml --extra team --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make requirements" --quiet -o requirements.txt
 
 .venv/app-installed: pyproject.toml requirements.txt

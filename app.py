@@ -11,11 +11,14 @@ from som_core.settings import settings
 PAGES = f"{__package__}.pages" if __package__ else "pages"
 shell, web = (import_module(f"{PAGES}._ui.{name}") for name in ("shell", "web"))
 
+manager = web.job_manager()
 app = dash.Dash(
     __name__,
     assets_folder=str(Path(__file__).parent / "assets"),
     use_pages=True,
     pages_folder="",
+    routes_pathname_prefix="/",
+    requests_pathname_prefix=f"{settings().url_prefix}/",
     include_pages_meta=False,
     suppress_callback_exceptions=True,
     compress=True,
@@ -23,19 +26,15 @@ app = dash.Dash(
     update_title=None,
     index_string=shell.INDEX,
     on_error=shell.show_error,
-    background_callback_manager=web.job_manager(),
+    background_callback_manager=manager,
 )
 server = app.server
+celery = manager.handle  # with SOM_REDIS_URL set, `celery --app app.celery worker` runs the jobs
 app.layout = shell.layout()
-web.install(server)
+web.install(app)
 for path, name in (shell.PAGES | shell.OTHER_PAGES).items():
-    page = import_module(f"{PAGES}.{name.lower()}")
+    page = import_module(f"{PAGES}.{path[1:] or 'data'}")
     dash.register_page(page.__name__, path, title=f"{name} · SOM Explorer", layout=page.layout)
-
-
-def warm_up() -> None:
-    """Call once in each serving process, before its first request."""
-    web.warm_up()
 
 
 def serve(host: str, port: int) -> None:

@@ -9,6 +9,7 @@ bind = f"127.0.0.1:{os.environ.get('PORT') or 8050}"
 workers = 2
 threads = 8  # an upload or a download holds a thread, not a whole worker
 timeout = 120
+graceful_timeout = 8  # container hosts commonly kill 10 s after SIGTERM
 limit_request_line = 8190  # the address carries the selection
 
 
@@ -18,4 +19,9 @@ def on_starting(server: Any) -> None:
 
 
 def post_worker_init(worker: Any) -> None:
-    sys.modules["app"].warm_up()
+    sys.modules["app"].web.warm_up()
+
+
+def worker_exit(server: Any, worker: Any) -> None:
+    if "app" in sys.modules:
+        sys.modules["app"].web.stop_jobs()

@@ -1,6 +1,7 @@
 // The address carries the ids, the selection and the view options, so that reload and Back work.
 {
   const lastOptions = {}; // of each page and run, for the links in the top bar
+  const OWN_PAGES = ["", "train", "runs"]; // these lead from a shared run back to one's own workspace
 
   som.query = (values) => new URLSearchParams(Object.entries(values).filter(([, value]) => value)).toString();
 
@@ -15,10 +16,12 @@
     if (place.title) history.replaceState(null, "", `${location.pathname}?${som.query({ ...view, failed, model })}`);
     // Set directly: each update through Dash would redraw the page, and this runs at every click on the map.
     for (const link of document.querySelectorAll(".top-bar nav a")) {
-      link.search = som.query({ ...shared, ...lastOptions[link.pathname + place.ids.run] });
+      const leaves = place.shared && OWN_PAGES.includes(som.page(link.pathname));
+      link.search = leaves ? "" : som.query({ ...shared, ...lastOptions[link.pathname + place.ids.run] });
       link.className = link.pathname === location.pathname ? "current" : "";
     }
-    Object.assign(document.getElementById("whereabouts"), { textContent: place.title, title: place.title });
+    const title = place.shared ? `Read-only · ${place.title}` : place.title;
+    Object.assign(document.getElementById("whereabouts"), { textContent: title, title });
     return view;
   };
 

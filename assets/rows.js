@@ -14,7 +14,7 @@
     return sort || filters.length ? JSON.stringify({ ...sort, filters }) : "";
   };
 
-  const linkDownload = (query) => document.getElementById("row-download")?.setAttribute("href", `/api/rows.csv?${query}`);
+  const linkDownload = (query) => document.getElementById("row-download")?.setAttribute("href", `api/rows.csv?${query}`);
 
   som.listRows = async (extra, view) => {
     if (!view || !extra) return;
@@ -26,7 +26,7 @@
       const query = som.query({ ...listed, arrangement: arrangement(api, request) });
       linkDownload(query);
       try {
-        const page = await som.ask(`/api/rows?${query}&start=${request.startRow}`);
+        const page = await som.ask(`api/rows?${query}&start=${request.startRow}`);
         if (!api.isDestroyed()) request.successCallback(page.rows, page.count);
       } catch (error) {
         request.failCallback();

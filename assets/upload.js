@@ -15,7 +15,6 @@
     const show = (progress) => som.set("jobs", { data: [{ doing: "Uploading", progress }] });
     const mine = (request = new XMLHttpRequest());
     mine.open("POST", `${url}&${som.query({ name: file.name })}`);
-    mine.setRequestHeader("X-Som-Explorer", "1");
     mine.responseType = "json";
     mine.upload.onprogress = (event) => show(event.loaded / (event.total || 1));
     mine.onabort = () => som.set("jobs", { data: [] });

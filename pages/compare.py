@@ -30,7 +30,7 @@ def layout(run: StoredRun, options: Options) -> html.Div:
             "Nothing to compare with",
             "Train a second map on this table.",
             "Set up training",
-            f"/train?run={run.id}",
+            f"train?run={run.id}",
         )
     other = dropdown(option("other"), others, one_of(options, "other", others, next(iter(others))))
     heading = [

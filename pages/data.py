@@ -46,16 +46,16 @@ def _sources() -> list:
         for name, sample in SAMPLES.items()
     ]
     return [
-        drop_zone("Drop a file here, or click to choose", "/api/upload?"),
+        drop_zone("Drop a file here, or click to choose", "api/upload?"),
         html.H2("Or try a sample"),
         html.Div(samples, className="samples"),
     ]
 
 
 def _failed_reading(job_id: str) -> html.Div:
-    job = workspace().job(job_id)
-    title = html.Strong(f"{job.order.get('name')} could not be read. ")
-    form = reading_form(job.id, Recipe(**job.order["recipe"]).reading, None)
+    job, (name, _, recipe) = workspace().job(job_id), workspace().reading_job(job_id)
+    title = html.Strong(f"{name} could not be read. ")
+    form = reading_form(job.id, recipe.reading, None)
     return html.Div([note(title, job.message, kind="error"), form], className="failed")
 
 
@@ -65,7 +65,7 @@ def _details(stored: StoredTable, with_form: bool) -> list:
     heading = [
         html.H1(stored.name),
         html.Span(f"{count(info.rows, 'row')} × {count(len(info.columns), 'column')}", className="muted"),
-        dcc.Link("Next: train a map", href=f"/train?table={stored.id}", className="button primary"),
+        dcc.Link("Next: train a map", href=f"train?table={stored.id}", className="button primary"),
     ]
     tools = [
         html.H2("Columns"),

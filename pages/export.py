@@ -1,4 +1,4 @@
-"""The Export page: a report, the scored rows, the model and its weights."""
+"""The Export page: a read-only link, a report, the scored rows, the model and its weights."""
 
 from dash import html
 
@@ -7,13 +7,14 @@ from som_core.runtime.workspace import StoredRun
 from som_core.wording import count
 
 from ._ui.page import Options, page
+from ._ui.sharing import share_panel
 
 
 @page(needs="run")
 def layout(run: StoredRun, options: Options) -> html.Div:
     def offer(title: str, about: str, links: dict[str, str]) -> html.Section:
         buttons = [
-            html.A(text, href=f"/api/{path}run={run.id}", download="", className="button")
+            html.A(text, href=f"api/{path}run={run.id}", download="", className="button")
             for text, path in links.items()
         ]
         return html.Section(
@@ -41,5 +42,9 @@ def layout(run: StoredRun, options: Options) -> html.Div:
         ),
     ]
     return html.Div(
-        html.Div([html.H1("Take the map away"), *offers], className="welcome"), className="scrolling"
+        html.Div(
+            [html.H1("Share and export"), None if run.shared else share_panel(run), *offers],
+            className="welcome",
+        ),
+        className="scrolling",
     )

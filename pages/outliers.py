@@ -75,7 +75,7 @@ def _controls(view: RunView, options: Options) -> list:
     help_text = (
         f"Refits with {SEEDS} seeds and {len(SCALINGS)} scalings, and counts how often each row is flagged."
     )
-    return [*controls, field("Stability", check, help_text)]
+    return [*controls, field("Stability", check, help_text, "owners")]
 
 
 @callback(
@@ -90,7 +90,7 @@ def _controls(view: RunView, options: Options) -> list:
 def show_cases(options: dict | None, _job: str) -> tuple:
     if not options:
         raise PreventUpdate
-    run = workspace().run(options["run"])
+    run = workspace().viewed_run(options["run"])
     view, triage = view_of(run), triage_of(options)
     chosen = selected_nodes(options.get("nodes"), view.grid.size)
     cases, top = listed_cases(view, triage, chosen), listed_cases(view, triage, np.zeros_like(chosen))

@@ -28,7 +28,7 @@ _MODES = {"replay": "Replay training", "step": "One update at a time"}
 def layout(run: StoredRun, options: Options) -> html.Div:
     if run.result.model.on_new_rows:
         text = "These rows were placed on a map that was trained before."
-        return empty_state("No training to replay", text, "See their drift", f"/score?run={run.id}")
+        return empty_state("No training to replay", text, "See their drift", f"score?run={run.id}")
     slider = dcc.Slider(
         0, _last(run, options.get("mode")), 1, value=0, marks=None, id="frame", updatemode="drag"
     )
@@ -60,7 +60,7 @@ def _last(run: StoredRun, mode: str | None) -> int:
     prevent_initial_call=True,
 )
 def change_mode(mode: str, place: dict) -> tuple[int, int]:
-    return _last(workspace().run(place["ids"]["run"]), mode), 0
+    return _last(workspace().viewed_run(place["ids"]["run"]), mode), 0
 
 
 @callback(
@@ -73,7 +73,7 @@ def change_mode(mode: str, place: dict) -> tuple[int, int]:
     State("place", "data"),
 )
 def show_frame(frame: Any, mode: str, place: dict) -> tuple:
-    run = workspace().run(place["ids"]["run"])
+    run = workspace().viewed_run(place["ids"]["run"])
     frame = min(max(int(frame or 0), 0), _last(run, mode))
     return _step(run, frame + 1) if mode == "step" else _frame(run, frame)
 
@@ -93,7 +93,9 @@ def _frame(run: StoredRun, frame: int) -> tuple:
             "the whole net into order; a narrow one then fits it to the details."
         ),
         html.Div(
-            html.Button("Train from a random start, to watch it unfold", id="random-start"),
+            html.Button(
+                "Train from a random start, to watch it unfold", id="random-start", className="owners"
+            ),
             hidden=model.recipe.map.init != "pca",
         ),
     ]

@@ -11,8 +11,8 @@ from som_core.wording import count, number
 
 from ._ui.access import workspace
 from ._ui.controls import drop_zone, field, plain_table, text_box
-from ._ui.memory import cache
 from ._ui.page import Options, Place, page
+from ._ui.sharing import workspace_panel
 from ._ui.shell import go
 
 _HEADS = ["Run", "Map and training", "Quantization error", "Topographic error", "Time", ""]
@@ -22,16 +22,18 @@ _HEADS = ["Run", "Map and training", "Quantization error", "Topographic error", 
 def layout(_place: Place, options: Options) -> html.Div:
     own = workspace()
     tables = own.tables()
-    first = html.P(["No table yet. ", dcc.Link("Choose a table", href="/")])
-    adding = drop_zone("Add a model file", "/api/upload?model", "A .som file")
-    side = html.Aside([html.H2("Model files"), adding, *map(_model, own.models())], className="side")
+    first = html.P(["No table yet. ", dcc.Link("Choose a table", href="./")])
+    adding = drop_zone("Add a model file", "api/upload?model", "A .som file")
+    side = html.Aside(
+        [html.H2("Model files"), adding, *map(_model, own.models()), *workspace_panel()], className="side"
+    )
     sheet = [html.H1("Your tables and runs"), *map(_section, tables), None if tables else first]
     return html.Div([side, html.Section(sheet, className="sheet")], className="two-columns")
 
 
 def _model(model: Any) -> html.Div:
     buttons = [
-        dcc.Link("Score new rows", href=f"/score?model={model.id}", className="button small"),
+        dcc.Link("Score new rows", href=f"score?model={model.id}", className="button small"),
         _delete("model", model.id, f"Delete {model.name}?"),
     ]
     return html.Div([html.Strong(model.name), html.Div(buttons, className="buttons")], className="offer")
@@ -40,13 +42,13 @@ def _model(model: Any) -> html.Div:
 def _section(stored: StoredTable) -> html.Section:
     info, runs = stored.table.info, workspace().runs(stored.id)
     heading = [
-        html.H2(dcc.Link(stored.name, href=f"/?table={stored.id}")),
+        html.H2(dcc.Link(stored.name, href=f"./?table={stored.id}")),
         html.Span(f"{count(info.rows, 'row')} × {count(len(info.columns), 'column')}", className="muted"),
         _delete(
             "table", stored.id, f"Delete {stored.name}, with its {count(len(runs), 'run')} and its reviews?"
         ),
     ]
-    first = html.P(dcc.Link("Train its first map", href=f"/train?table={stored.id}"))
+    first = html.P(dcc.Link("Train its first map", href=f"train?table={stored.id}"))
     body = plain_table(_HEADS, map(_line, runs), "runs") if runs else first
     return html.Section([html.Div(heading, className="heading"), body], className="runs-of")
 
@@ -54,10 +56,15 @@ def _section(stored: StoredTable) -> html.Section:
 def _line(run: StoredRun) -> list:
     model = store.get_model(run.id)
     buttons = [
-        dcc.Link("Open", href=f"/map?run={run.id}", className="button small"),
-        dcc.Link("Compare", href=f"/compare?run={run.id}", className="button small"),
+        dcc.Link("Open", href=f"map?run={run.id}", className="button small"),
+        dcc.Link("Compare", href=f"compare?run={run.id}", className="button small"),
+        dcc.Link(
+            "Shared" if workspace().link_of(run.id) else "Share",
+            href=f"export?run={run.id}",
+            className="button small",
+        ),
         html.Button("Reuse settings", id={"reuse": run.id}, className="small"),
-        html.A("Model file", href=f"/api/model.som?run={run.id}", download="", className="button small"),
+        html.A("Model file", href=f"api/model.som?run={run.id}", download="", className="button small"),
         _delete("run", run.id, f"Delete {run.name}?"),
     ]
     return [
@@ -87,7 +94,7 @@ def reuse(clicks: list) -> None:
         own = workspace()
         run = own.run(ctx.triggered_id["reuse"])
         own.choose(run.table_id, **dict(store.get_model(run.id).recipe.replace(subset=None)))
-        go(f"/train?table={run.table_id}")
+        go(f"train?table={run.table_id}")
 
 
 @callback(Input({"delete": ALL, "id": ALL}, "submit_n_clicks"), prevent_initial_call=True)
@@ -97,5 +104,4 @@ def delete(clicks: list) -> None:
         {"table": own.delete_table, "run": own.delete_run, "model": own.delete_model}[subject["delete"]](
             subject["id"]
         )
-        cache.clear()  # it holds views of what was deleted
-        go(f"/runs?deleted={subject['id']}")
+        go(f"runs?deleted={subject['id']}")

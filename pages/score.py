@@ -22,14 +22,19 @@ from ._ui.shell import go, start
 _MOST_LISTED = 10
 
 
-@page(needs="nothing")
+@page(needs="nothing", shared=True)
 def layout(place: Place, options: Options) -> html.Div:
+    if place.run and place.run.shared:
+        if place.run.result.model.on_new_rows:
+            return html.Div(_drift(place.run), className="three-columns wide-panel")
+        text = "To score rows on a shared map, download its model file and add it on your Runs page."
+        return empty_state("This run is read-only", text, "Get its model file", f"export?run={place.run.id}")
     own = workspace()
     sources = {model.id: model.name for model in own.models()}
     sources |= {run.id: f"{table.name} · {run.name}" for table in own.tables() for run in own.runs(table.id)}
     if not sources:
         return empty_state(
-            "No map yet", "Train a map, or add a model file on the Runs page.", "Choose a table", "/"
+            "No map yet", "Train a map, or add a model file on the Runs page.", "Choose a table", "./"
         )
     source = options.get("model") or (place.run.id if place.run else next(iter(sources)))
     needed = own.model(source).encoder.names
@@ -40,7 +45,7 @@ def layout(place: Place, options: Options) -> html.Div:
             dropdown("score-source", sources, source),
             f"It needs {count(len(needed), 'column')}, matched by name.",
         ),
-        drop_zone("Drop new rows here, or click to choose", f"/api/upload?score={source}"),
+        drop_zone("Drop new rows here, or click to choose", f"api/upload?score={source}"),
         field(
             "Or a table that you have",
             dropdown("score-table", tables, None, "Choose"),
@@ -76,7 +81,7 @@ def _drift(run: StoredRun) -> list:
         for n, name in enumerate(segments.names)
     ]
     download = html.A(
-        "Download scored rows", href=f"/api/rows.csv?run={run.id}", download="", className="button small"
+        "Download scored rows", href=f"api/rows.csv?run={run.id}", download="", className="button small"
     )
     panel = [
         html.Div([html.H2(f"{count(len(view.table.frame), 'new row')}"), download], className="toolbar"),
@@ -112,14 +117,14 @@ def _unusual(run: StoredRun, view: RunView) -> list:
         f"{count(unusual, 'unusual row')}: {percent(unusual / view.model.hits.sum())}, against 5% in training"
     )
     review = dcc.Link(
-        "Review them", href=f"/outliers?run={run.id}&budget={max(unusual, 1)}", className="button small"
+        "Review them", href=f"outliers?run={run.id}&budget={max(unusual, 1)}", className="button small"
     )
     return [html.Div([html.H2(title), review], className="toolbar"), *lines]
 
 
 @callback(Input("score-source", "value"), prevent_initial_call=True)
 def choose_map(source: str) -> None:
-    go(f"/score?{urlencode({'model': source})}")
+    go(f"score?{urlencode({'model': source})}")
 
 
 @callback(Input("score-table", "value"), State("score-source", "value"), prevent_initial_call=True)

@@ -50,7 +50,7 @@ def layout(run: StoredRun, options: Options) -> html.Div:
         "Colour by", dropdown(option("layer"), layers, one_of(options, "layer", layers, "segments")), ""
     )
     export = html.A(
-        "Export all rows", href=f"/api/rows.csv?run={run.id}", download="", className="button small"
+        "Export all rows", href=f"api/rows.csv?run={run.id}", download="", className="button small"
     )
     tabs = {key: title for key, title in TABS.items() if key != "label" or view.label}
     panel = [
@@ -63,7 +63,7 @@ def layout(run: StoredRun, options: Options) -> html.Div:
     ]
     return html.Div(
         [
-            html.Aside(_controls(view), className="side"),
+            html.Aside(_controls(view), className="side owners"),
             map_area("segment-graph", colour),
             html.Aside(panel, className="panel"),
         ],
@@ -134,13 +134,15 @@ def divide(count: Any, method: Any, _made: int, _reset: int, options: dict) -> f
 
 @callback(Input({"segment-name": ALL}, "value"), State("place", "data"), prevent_initial_call=True)
 def rename(_names: list, place: dict) -> None:
-    run = workspace().run(place["ids"]["run"])
+    run = workspace().viewed_run(place["ids"]["run"])
     segments = run.result.model.segments
     if len(ctx.triggered) != 1 or not ctx.triggered_id:
         return
     key, segment = ctx.triggered_id["segment-name"].split(":")
     if key == segments.key and ctx.triggered[0]["value"] != segments.names[int(segment)]:
-        save_segments(run.id, renamed(segments, int(segment), ctx.triggered[0]["value"] or ""))
+        save_segments(
+            workspace().run(run.id).id, renamed(segments, int(segment), ctx.triggered[0]["value"] or "")
+        )
         set_props("segment-renamed", {"data": time.time()})
 
 
@@ -153,7 +155,7 @@ def rename(_names: list, place: dict) -> None:
     State("place", "data"),
 )
 def draw(layer: str, _changed: float, _renamed: float, _job: str, place: dict) -> Figure:
-    run = workspace().run(place["ids"]["run"])
+    run = workspace().viewed_run(place["ids"]["run"])
     view = view_of(run)
     marks = None
     if layer == "k-means":
@@ -196,7 +198,7 @@ def _letters(count: int) -> list[str]:
     State("place", "data"),
 )
 def show_tab(tab: str, _changed: float, _job: str, place: dict) -> list:
-    return segment_tab(workspace().run(place["ids"]["run"]), tab)
+    return segment_tab(workspace().viewed_run(place["ids"]["run"]), tab)
 
 
 @callback(Input("check-segments", "n_clicks"), State("place", "data"), prevent_initial_call=True)

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from som_core.errors import SettingError, SomError
+from som_core.operating import purge, usage
 
 _PATH = click.Path(path_type=Path)
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
@@ -59,7 +60,7 @@ def _check_outputs(inputs: list[Path | None], outputs: list[Path | None]) -> Non
         taken.append(path)
 
 
-@click.group()
+@click.group(commands=[usage, purge])
 @click.version_option(package_name="som-explorer")
 def commands() -> None:
     """Self-organizing maps for tables."""

@@ -15,7 +15,7 @@ from som_core.figures.names import Viewport
 from som_core.figures.segments import comparison_heatmap
 from som_core.figures.style import GRAPH_CONFIG, Figure
 from som_core.health import verdict
-from som_core.views.cases import Triage, listed_cases
+from som_core.views.cases import Triage, listed_cases, ranked_rows
 from som_core.views.maps import cases_map, layer_for, map_of, names_map, planes_gallery, segments_map
 from som_core.views.run import RunView
 from som_core.views.segments import rules_of, trained_summaries
@@ -44,7 +44,7 @@ def report_html(view: RunView, name: str, with_rows: bool = True) -> str:
         findings=[found.text for found in view.findings],
         quality=quality_figures(model),
         segments=_segments(view, with_rows),
-        cases=_cases(view, cases[:TOP_ROWS]) if with_rows else [],
+        cases=_cases(view, ranked_rows(view, Triage())[:TOP_ROWS]) if with_rows else [],
         methods=_methods(view),
         command=reproducing_command(view, name),
     )

@@ -6,7 +6,9 @@ from pathlib import Path
 from som_core.errors import TableError
 from som_core.recipe import Recipe
 from som_core.runtime.catalogue import fact
-from som_core.runtime.tasks import run_job
+from som_core.runtime.jobs import perform
+from som_core.runtime.queue import take_job
+from som_core.runtime.tasks import BODIES
 from som_core.runtime.workspace import Workspace
 from som_core.settings import settings
 from som_core.tables.options import ReadOptions
@@ -33,6 +35,6 @@ def _load(workspace: Workspace, file: Path, recipe: Recipe) -> None:
     if any((table.upload, table.recipe.reading) == (upload, recipe.reading) for table in newest):
         workspace.cancel(job_id)  # it is there from the last start, with its runs
         return
-    run_job(job_id)
+    perform(take_job(job_id), BODIES)
     if workspace.job(job_id).status != "done":
         raise TableError(workspace.job(job_id).message)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveInt, ValidationError, field_validator
+from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from som_core.errors import SettingError
@@ -18,9 +18,19 @@ class Settings(BaseSettings):
 
     data_dir: Path = user_data_path("som-explorer", appauthor=False)
     port: int = Field(default=8050, validation_alias="PORT")
+    url_prefix: str = Field(default="", pattern=r"^/?([\w~-][\w.~-]*/?)*$")
+    password: SecretStr | None = None
+    secret_key: SecretStr | None = Field(default=None, min_length=32)
+    redis_url: SecretStr | None = None
+    database_url: SecretStr | None = None
     threads: PositiveInt | None = None
-    max_jobs: PositiveInt = 2
+    silent_seconds: PositiveInt = 30
 
+    max_jobs: PositiveInt = 2
+    max_workspace_jobs: PositiveInt = 10
+    max_job_seconds: PositiveInt = 3_600
+    max_workspace_mb: PositiveInt = 20_000
+    max_total_mb: PositiveInt = 200_000
     max_file_mb: PositiveInt = 2_000
     max_rows: PositiveInt = 20_000_000
     max_columns: PositiveInt = 5_000
@@ -34,6 +44,11 @@ class Settings(BaseSettings):
     @classmethod
     def _in_full(cls, folder: Path) -> Path:
         return folder.expanduser().absolute()
+
+    @field_validator("url_prefix")
+    @classmethod
+    def _from_the_root(cls, prefix: str) -> str:
+        return f"/{prefix.strip('/')}".rstrip("/")
 
 
 VARIABLES = {

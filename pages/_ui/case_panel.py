@@ -82,9 +82,11 @@ def _side_by_side(
 
 
 def _review_form(run: StoredRun, view: RunView, row: int) -> html.Div:
-    reviews = reviews_of(workspace().table(run.table_id).upload, view.table.info)
+    reviews = reviews_of(run.upload, view.table.info)
     numbered = view.table.frame.index[row]
     review = Review(**reviews.loc[numbered]) if numbered in reviews.index else Review()
+    if run.shared:
+        return html.Div([html.Strong(_VERDICTS[review.verdict]), review.note], className="review")
     return html.Div(
         [
             switch("verdict", _VERDICTS, review.verdict),
@@ -102,11 +104,8 @@ def _review_form(run: StoredRun, view: RunView, row: int) -> html.Div:
     prevent_initial_call=True,
 )
 def keep_review(verdict: Any, text: str, subject: dict) -> None:
-    own = workspace()
-    run = own.run(subject["run"])
+    run = workspace().run(subject["run"])
     view = view_of(run)
     numbered = int(view.table.frame.index[row_in(view, subject["row"])])
-    save_review(
-        own.table(run.table_id).upload, view.table.info, numbered, Review(verdict=verdict, note=text or "")
-    )
+    save_review(run.upload, view.table.info, numbered, Review(verdict=verdict, note=text or ""))
     set_props("reviewed", {"data": time.time()})

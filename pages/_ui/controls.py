@@ -26,13 +26,13 @@ def option(name: str) -> dict[str, str]:
     return {"option": name}
 
 
-def field(label: str, control: Any, help_text: str, **more: Any) -> html.Div:
+def field(label: str, control: Any, help_text: str, style: str = "", **more: Any) -> html.Div:
     if isinstance(control, dcc.Input):
         parts = [html.Label(label, htmlFor=stringify_id(control.id)), control]  # type: ignore[attr-defined]
     else:  # a dropdown names itself by its value, so the label goes on a group around it
         parts = [html.Span(label, className="label"), control]
         more |= {"role": "group", "aria-label": label}
-    return html.Div([*parts, html.Small(help_text)], className="field", **more)
+    return html.Div([*parts, html.Small(help_text)], className=f"field {style}", **more)
 
 
 def choices(titles: Mapping[Any, str] | Iterable[str]) -> list[Any]:
@@ -70,7 +70,7 @@ def typed_number(text: Any, what: str, whole: bool = False) -> Any:
 
 
 def action(title: str, name: str, /, style: str = "", **data: str) -> html.Button:
-    """A button that needs no server: assets/actions.js holds what it does."""
+    """A button that needs no server: `som.actions` in assets/ holds what it does."""
     attributes: Any = {f"data-{key}": value for key, value in {"action": name, **data}.items()}
     return html.Button(title, className=style, **attributes)
 

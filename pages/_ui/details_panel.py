@@ -25,7 +25,7 @@ from .shell import start
 def details_panel(view: RunView) -> html.Aside:
     buttons = [
         html.H2(id="rows-title"),
-        html.Button("Train on these", id="train-selection", className="small", hidden=True),
+        html.Button("Train on these", id="train-selection", className="small owners", hidden=True),
         download_link(),
     ]
     return html.Aside(

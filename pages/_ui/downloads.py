@@ -38,16 +38,16 @@ def weights() -> Response:
 @blueprint.get("/api/report.html")
 def report() -> Response:
     run = _run()
-    text = report_html(view_of(run), workspace().table(run.table_id).name, request.args.get("rows") == "yes")
+    text = report_html(view_of(run), run.table_name, request.args.get("rows") == "yes")
     return _attachment(text.encode(), run, "-report.html")
 
 
 def _run() -> StoredRun:
-    return workspace().run(request.args.get("run", ""))
+    return workspace().viewed_run(request.args.get("run", ""))
 
 
 def _attachment(content: Iterable[bytes] | bytes, run: StoredRun, ending: str) -> Response:
-    stem = secure_filename(PurePath(workspace().table(run.table_id).name).stem)[:80] or "table"
+    stem = secure_filename(PurePath(run.table_name).stem)[:80] or "table"
     response = Response(
         content, mimetype="text/csv" if ending.endswith(".csv") else "application/octet-stream"
     )

@@ -20,7 +20,7 @@ def health_panel(view: RunView) -> list:
     findings = [
         note(
             html.P(found.text),
-            html.Button(found.fix, id={"fix": found.kind}, className="small"),
+            html.Button(found.fix, id={"fix": found.kind}, className="small owners"),
             kind="warning finding",
         )
         for found in view.findings

@@ -55,5 +55,5 @@ def wire_map(graph_id: str) -> None:
 
 @callback(Output("outline", "data"), Input("selection", "data"), State("place", "data"))
 def outline_selection(nodes: str, place: dict) -> list:
-    grid = workspace().run(place["ids"]["run"]).result.model.grid
+    grid = workspace().viewed_run(place["ids"]["run"]).result.model.grid
     return outline(grid, selected_nodes(nodes, grid.size), SELECTED)

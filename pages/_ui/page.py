@@ -8,7 +8,7 @@ from typing import Any, Literal
 from dash import dcc, html
 
 from som_core.errors import SettingError
-from som_core.runtime.jobs import sentence_for
+from som_core.runtime.faults import sentence_for
 from som_core.runtime.workspace import StoredRun, StoredTable
 from som_core.views.run import RunView
 from som_core.views.selection import selected_nodes
@@ -25,20 +25,25 @@ class Place:
     run: StoredRun | None = None
 
 
-def page(needs: Literal["nothing", "table", "run"]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """The layout gets what it needs (the `Place`, its table, or its run) and the address's other options."""
+def page(
+    needs: Literal["nothing", "table", "run"], shared: bool = False
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """The layout gets what it needs (the `Place`, its table, or its run) and the address's other options.
+
+    A run that is another's reaches only a page that needs a run, or that takes `shared` ones.
+    """
 
     def wrap(build: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(build)
         def layout(**query: Any) -> list:
             options = {name: value for name, value in query.items() if isinstance(value, str)}
             try:
-                place = _find(options)
+                place = _find(options, shared=needs == "run" or shared)
                 subject = place if needs == "nothing" else getattr(place, needs)
                 content = build(subject, options) if subject else _next_step(place)
                 return [content, *_stores(place, options)]
             except Exception as error:
-                problem = empty_state("This cannot be shown", sentence_for(error), "Go to your data", "/")
+                problem = empty_state("This cannot be shown", sentence_for(error), "Go to your data", "./")
                 return [problem, *_stores(Place(), {})]
 
         return layout
@@ -47,8 +52,8 @@ def page(needs: Literal["nothing", "table", "run"]) -> Callable[[Callable[..., A
 
 
 def open_view(options: Options) -> RunView:
-    """The run that a callback's `view` store names, if it is this workspace's."""
-    return view_of(workspace().run(options["run"]))
+    """The run that a callback's `view` store names, if this browser may see it."""
+    return view_of(workspace().viewed_run(options["run"]))
 
 
 def one_of(options: Options, name: str, allowed: Any, default: Any = None) -> Any:
@@ -65,34 +70,41 @@ def row_in(view: RunView, value: Any) -> int | None:
 
 
 def empty_state(title: str, text: str, action: str, href: str) -> html.Div:
-    parts = [html.Img(src="/assets/logo.svg", alt=""), html.H1(title), html.P(text)]
+    parts = [html.Img(src="assets/logo.svg", alt=""), html.H1(title), html.P(text)]
     return html.Div([*parts, dcc.Link(action, href=href, className="button primary")], className="empty")
 
 
-def _find(options: Options) -> Place:
+def _find(options: Options, shared: bool) -> Place:
     own = workspace()
     if options.get("run"):
-        run = own.run(options["run"])
-        return Place(own.table(run.table_id), run)
+        run = own.viewed_run(options["run"])
+        if not run.shared:
+            return Place(own.table(run.table_id), run)
+        if shared:
+            return Place(None, run)
     table = own.table(options["table"]) if options.get("table") else next(iter(own.tables()), None)
     return Place(table, next(iter(own.runs(table.id)), None)) if table else Place()
 
 
 def _next_step(place: Place) -> html.Div:
     if place.table is None:
-        return empty_state("No table yet", "Upload a file or pick a sample to begin.", "Choose a table", "/")
+        return empty_state("No table yet", "Upload a file or pick a sample to begin.", "Choose a table", "./")
     text = f"{place.table.name} is ready. Train a map on it, and it will appear here."
-    return empty_state("No map yet", text, "Set up training", f"/train?table={place.table.id}")
+    return empty_state("No map yet", text, "Set up training", f"train?table={place.table.id}")
 
 
-def _stores(place: Place, options: Options) -> list[dcc.Store]:
+def _stores(place: Place, options: Options) -> list:
     ids = {"run": place.run.id} if place.run else {"table": place.table.id} if place.table else {}
-    title = " · ".join(thing.name for thing in (place.table, place.run) if thing)
+    title = (
+        f"{place.run.table_name} · {place.run.name}" if place.run else place.table.name if place.table else ""
+    )
+    shared = bool(place.run and place.run.shared)
     nodes = options.get("nodes", "") if place.run else ""
     if place.run and nodes:
         selected_nodes(nodes, place.run.result.model.grid.size)
     return [
-        dcc.Store(id="place", data={"ids": ids, "title": title}),
+        dcc.Store(id="place", data={"ids": ids, "title": title, "shared": shared}),
         dcc.Store(id="selection", data=nodes),
         dcc.Store(id="view"),  # the ids, the selection and the options: all that the address carries
+        html.Span(id="read-only") if shared else None,  # hides what has the class `owners`
     ]

@@ -1,13 +1,13 @@
 """Plain HTTP routes, for what does not fit a callback: uploads, job progress and pages of rows."""
 
 from flask import Blueprint, Response, jsonify, request
-from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ClientDisconnected
 
-from som_core.errors import LimitError, NotFoundError, SomError
+from som_core.errors import SomError
 from som_core.recipe import Recipe
-from som_core.runtime.jobs import ACTIVE, sentence_for
-from som_core.runtime.store import check_upload_size, put_upload
+from som_core.runtime import queue, store
+from som_core.runtime.catalogue import fact
+from som_core.runtime.removal import delete_unused_uploads
 from som_core.tables.options import ReadOptions
 
 from . import downloads
@@ -16,38 +16,29 @@ from .row_lists import row_list
 
 blueprint = Blueprint("som", __name__)
 blueprint.register_blueprint(downloads.blueprint)
-_OWN_HEADER = "X-Som-Explorer"  # a page on another site cannot add a header to its request
 
 
 @blueprint.get("/healthz")
 def health() -> Response:
+    fact("schema")
     return jsonify(status="ok")
 
 
-@blueprint.before_request
-def refuse_other_sites() -> ResponseReturnValue | None:
-    if request.method == "POST" and _OWN_HEADER not in request.headers:
-        return jsonify(error="Only SOM Explorer's own pages may send this."), 403
-    return None
-
-
-@blueprint.after_request
-def keep_private(response: Response) -> Response:
-    response.headers["Cache-Control"] = "no-store"
-    return response
-
-
 @blueprint.post("/api/upload")
-def upload() -> ResponseReturnValue:
+def upload() -> Response:
     """The body is the file itself. It goes to disk in pieces, so its size costs no memory."""
     own, name = workspace(), request.args.get("name", "")
-    check_upload_size(request.content_length or 0)
+    request.max_content_length = 2**62  # the store has the limits
     try:
+        delete_unused_uploads(own.id)
+        store.check_upload(own.id, request.content_length or 0)
         if "model" in request.args:
-            return jsonify(href=f"/score?model={own.add_model(name, request.stream)}")
+            return jsonify(href=f"score?model={own.add_model(name, request.stream)}")
         if source := request.args.get("score"):
             own.model(source)
-            return jsonify(job=own.score(source, name, put_upload(own.id, request.stream), ReadOptions()))
+            return jsonify(
+                job=own.score(source, name, store.put_upload(own.id, request.stream), ReadOptions())
+            )
         return jsonify(job=own.upload(name, request.stream, Recipe()))
     except ClientDisconnected:
         raise SomError("The upload was cut short; try it again.") from None
@@ -57,14 +48,15 @@ def upload() -> ResponseReturnValue:
 def jobs() -> Response:
     """The state of the workspace's open jobs and of those that this tab is watching."""
     own = workspace()
-    for job_id in request.args.getlist("seen"):
-        own.mark_seen(job_id)
-    found = {job.id: job for job in own.open_jobs()}
-    found |= {job_id: own.job(job_id) for job_id in request.args.getlist("watch") if job_id not in found}
+    if seen := request.args.getlist("seen"):
+        own.mark_seen(*seen)
+    found = own.open_jobs(*request.args.getlist("watch"))
+    positions = queue.positions() if any(job.status == "waiting" for job in found) else {}
     shown = ("id", "kind", "status", "progress", "curve", "message")
     states = [
-        {name: getattr(job, name) for name in shown} | {"active": job.status in ACTIVE}
-        for job in found.values()
+        {name: getattr(job, name) for name in shown}
+        | {"active": job.status in queue.ACTIVE, "position": positions.get(job.id)}
+        for job in found
     ]
     return jsonify(states)
 
@@ -75,16 +67,12 @@ def cancel(job_id: str) -> Response:
     return jsonify({})
 
 
+@blueprint.post("/api/jobs/<job_id>/retry")
+def retry(job_id: str) -> Response:
+    return jsonify(job=workspace().retry(job_id))
+
+
 @blueprint.get("/api/rows")
 def rows() -> Response:
     listed = row_list(request.args)
     return jsonify(count=len(listed.rows), rows=listed.page(max(request.args.get("start", 0, type=int), 0)))
-
-
-@blueprint.app_errorhandler(SomError)
-@blueprint.errorhandler(OSError)
-def refuse(error: Exception) -> ResponseReturnValue:
-    statuses: dict[type, int] = {NotFoundError: 404, LimitError: 413}
-    return jsonify(error=sentence_for(error)), statuses.get(
-        type(error), 400 if isinstance(error, SomError) else 507
-    )

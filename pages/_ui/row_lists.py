@@ -116,7 +116,7 @@ def case_columns(run: StoredRun, view: RunView, triage: Triage, cases: np.ndarra
 
 
 def _review_columns(run: StoredRun, view: RunView, rows: np.ndarray, always: bool) -> dict[str, pd.Series]:
-    reviews = reviews_of(workspace().table(run.table_id).upload, view.table.info)
+    reviews = reviews_of(run.upload, view.table.info)
     if reviews.empty and not always:
         return {}
     places = reviews.index.get_indexer(view.table.frame.index[rows])
@@ -129,7 +129,7 @@ def _review_columns(run: StoredRun, view: RunView, rows: np.ndarray, always: boo
 
 
 def row_list(options: Mapping[str, str]) -> RowList:
-    run = workspace().run(options.get("run", ""))
+    run = workspace().viewed_run(options.get("run", ""))
     view = view_of(run)
     chosen = selected_nodes(options.get("nodes"), view.grid.size)
     extra: dict[str, pd.Series] = {}

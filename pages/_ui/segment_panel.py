@@ -50,7 +50,13 @@ def _cards(run: StoredRun, view: RunView) -> list:
     cards = []
     for number, (name, rule) in enumerate(zip(segments.names, rules_of(view), strict=True)):
         chosen = segments.of_node == number
-        box = text_box({"segment-name": f"{segments.key}:{number}"}, name, debounce=True, maxLength=100)
+        box = text_box(
+            {"segment-name": f"{segments.key}:{number}"},
+            name,
+            debounce=True,
+            maxLength=100,
+            readOnly=run.shared,
+        )
         select = action("Select", "select", "quiet small", nodes=selection_text(chosen))
         lines = [
             html.Div([field(f"Segment {number}", box, ""), select], className="toolbar"),

@@ -14,7 +14,7 @@ from dash import (
     set_props,
 )
 
-from som_core.runtime.jobs import sentence_for
+from som_core.runtime.faults import sentence_for
 
 from .controls import action
 
@@ -26,34 +26,35 @@ PAGES = {
     "/outliers": "Outliers",
     "/replay": "Replay",
     "/score": "Score",
-    "/export": "Export",
+    "/export": "Share & export",
     "/runs": "Runs",
 }
 OTHER_PAGES = {"/compare": "Compare"}  # reached from the Runs page
 
 INDEX = """<!DOCTYPE html>
 <html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/logo.svg">{%css%}</head>
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/logo.svg">{%css%}</head>
 <body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
 
 
 def layout() -> html.Div:
-    links = [html.A(name, href=path) for path, name in PAGES.items()]
+    links = [html.A(name, href=f".{path}") for path, name in PAGES.items()]
     job = [
         html.Span(id="job-text"),
         html.Progress(id="job-progress", max="1", title="Progress"),
         action("Stop", "cancel", "quiet small"),
     ]
     bar = [
-        html.Span([html.Img(src="/assets/logo.svg", alt=""), "SOM Explorer"], className="brand"),
+        html.Span([html.Img(src="assets/logo.svg", alt=""), "SOM Explorer"], className="brand"),
         html.Nav(links),
         html.Div(job, id="job-bar", hidden=True),
         html.Span(id="whereabouts"),
     ]
     notice = [
         html.Span(id="notice-text", role="alert"),
-        dcc.Link("", id="notice-link", href="/"),
+        dcc.Link("", id="notice-link", href="./"),
+        html.Span(action("Try again", "retry", "small"), id="notice-retry", hidden=True),
         action("Dismiss", "dismiss", "quiet small"),
     ]
     stores = (
@@ -104,6 +105,7 @@ clientside_callback(
     Output("notice-text", "children"),
     Output("notice-link", "children"),
     Output("notice-link", "href"),
+    Output("notice-retry", "hidden"),
     Input("notice", "data"),
 )
 clientside_callback(script("navigate"), Input("address", "data"), prevent_initial_call=True)

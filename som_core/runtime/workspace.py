@@ -1,5 +1,6 @@
-"""One browser's tables, runs and jobs. Every page and download reaches data through `Workspace._own`."""
+"""One browser's tables, runs and jobs. Every page and download reaches data through `Workspace`."""
 
+import secrets
 import time
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,9 +12,9 @@ from som_core.errors import NotFoundError, SettingError
 from som_core.model import Model
 from som_core.pipeline import Result
 from som_core.recipe import Recipe, roles_for
-from som_core.runtime import store
-from som_core.runtime.catalogue import change, divisions, fetch, jobs, models, new_id, reviews, runs, tables
-from som_core.runtime.jobs import ACTIVE, add_job, cancel_job, fail_silent_jobs
+from som_core.runtime import queue, removal, store
+from som_core.runtime.catalogue import change, fetch, jobs, models, new_id, runs, shares, tables
+from som_core.runtime.queue import ACTIVE, add_job
 from som_core.runtime.records import segments_of
 from som_core.tables.options import ReadOptions
 from som_core.tables.table import Table
@@ -38,6 +39,9 @@ class StoredRun:
     table_id: str
     created: float
     seconds: float
+    table_name: str
+    upload: str
+    shared: bool  # another workspace's, seen through a link
 
     @cached_property
     def result(self) -> Result:
@@ -49,6 +53,7 @@ class StoredRun:
 @dataclass(frozen=True)
 class Workspace:
     id: str
+    links: tuple[str, ...] = ()  # the secrets of the share links that this browser has opened
 
     def table(self, table_id: str) -> StoredTable:
         return _stored_table(self._own(tables, table_id))
@@ -58,11 +63,39 @@ class Workspace:
         return [_stored_table(row) for row in self._all(tables)]
 
     def run(self, run_id: str) -> StoredRun:
-        return _stored_run(self._own(runs, run_id))
+        """One's own, which one may change."""
+        run = self.viewed_run(run_id)
+        if run.shared:
+            raise NotFoundError("This run is shared with you to look at; only its owner can change it.")
+        return run
+
+    def viewed_run(self, run_id: str) -> StoredRun:
+        """One's own, or one that a link shares. Only for reading."""
+        linked = runs.c.id.in_(sa.select(shares.c.run).where(shares.c.id.in_(self.links)))
+        found = self._runs(runs.c.id == str(run_id), (runs.c.workspace == self.id) | linked)
+        if not found:
+            raise NotFoundError(
+                "That run is not in your workspace" + ", or is no longer shared" * bool(self.links) + "."
+            )
+        return found[0]
 
     def runs(self, table_id: str) -> list[StoredRun]:
         """Newest first."""
-        return [_stored_run(row) for row in self._all(runs, runs.c.table_id == table_id)]
+        return self._runs(runs.c.table_id == table_id, runs.c.workspace == self.id)
+
+    def share(self, run_id: str) -> None:
+        """Make the run's read-only link, in place of any that it had."""
+        link = {"id": secrets.token_urlsafe(18), "run": self.run(run_id).id}
+        change(
+            shares.delete().filter_by(run=run_id),
+            shares.insert().values(**link, workspace=self.id, created=time.time()),
+        )
+
+    def revoke(self, run_id: str) -> None:
+        change(shares.delete().filter_by(run=self.run(run_id).id))
+
+    def link_of(self, run_id: str) -> str | None:
+        return next((share.id for share in self._all(shares, shares.c.run == run_id)), None)
 
     def models(self) -> list[Any]:
         """The model files that were added; newest first."""
@@ -70,19 +103,18 @@ class Workspace:
 
     def model(self, source: str) -> Model:
         """An added model, or a run's."""
-        added = self._all(models, models.c.id == source)
+        added = self._all(models, models.c.id == str(source))
         return store.get_added_model(added[0].id) if added else self.run(source).result.model
 
     def add_model(self, name: str, stream: IO[bytes]) -> str:
-        store.put_model(model_id := new_id(), stream)
+        store.put_model(self.id, model_id := new_id(), stream)
         change(
             models.insert().values(id=model_id, workspace=self.id, created=time.time(), name=_tidied(name))
         )
         return model_id
 
     def delete_model(self, model_id: str) -> None:
-        change(models.delete().filter_by(id=self._own(models, model_id).id))
-        store.remove("models", model_id)
+        removal.delete_model(self.id, self._own(models, model_id).id)
 
     def score(self, source: str, name: str, upload: str, reading: ReadOptions) -> str:
         """Returns the id of the job, which will be that of the new table and of its run."""
@@ -97,19 +129,21 @@ class Workspace:
 
     def upload(self, name: str, stream: IO[bytes], recipe: Recipe) -> str:
         """Store a file, and return the id of the job that will read it."""
-        upload = store.put_upload(self.id, stream)
-        return self._read(name, upload, recipe)
+        return self._read(name, store.put_upload(self.id, stream), recipe)
 
-    def read_again(self, job_id: str, **options: Any) -> str:
-        """Read the file of an earlier reading job, which may have failed, with other options."""
-        job = self.job(job_id)
-        if job.kind != "read":
-            raise NotFoundError("That file is not in your workspace.")
-        recipe = self.table(job_id).recipe if job.status == "done" else Recipe(**job.order["recipe"])
-        reading = dict(recipe.reading) | options
-        return self._read(
-            job.order["name"], job.order["upload"], recipe.replace(reading=reading, matrix=None)
-        )
+    def read_again(self, source: str, **options: Any) -> str:
+        """Read a table's file with other options; or, given its job, a file that could not be read."""
+        if self._all(tables, tables.c.id == str(source)):
+            stored = self.table(source)
+            name, upload, recipe = stored.name, stored.upload, stored.recipe
+        else:
+            name, upload, recipe = self.reading_job(source)
+        return self._read(name, upload, recipe.replace(reading=dict(recipe.reading) | options, matrix=None))
+
+    def reading_job(self, job_id: str) -> tuple[str, str, Recipe]:
+        """The file's name, its upload and its recipe."""
+        order = self._own(jobs, job_id, jobs.c.kind == "read").order
+        return order["name"], order["upload"], Recipe(**order["recipe"])
 
     def choose(self, table_id: str, **changes: Any) -> Recipe:
         """Change the choices for the table's next run, if they are valid."""
@@ -152,41 +186,30 @@ class Workspace:
         change(runs.update().where(runs.c.id == self.run(run_id).id).values(name=_tidied(name)))
 
     def delete_run(self, run_id: str) -> None:
-        self._cancel_work_on(run=self.run(run_id).id)
-        change(divisions.delete().filter_by(run=run_id), runs.delete().filter_by(id=run_id))
-        store.remove("runs", run_id)
-        store.remove("checks", run_id)
+        removal.delete_run(self.id, self.run(run_id).id)
 
     def delete_table(self, table_id: str) -> None:
-        """With its runs; and with the file and its reviews, unless another table was read from it."""
-        upload = self.table(table_id).upload
-        self._cancel_work_on(table=table_id)
-        for run in self.runs(table_id):
-            self.delete_run(run.id)
-        change(tables.delete().filter_by(id=table_id))
-        store.remove("tables", table_id)
-        if not self._all(tables, tables.c.upload == upload):
-            change(reviews.delete().filter_by(upload=upload))
-            store.remove("uploads", upload)
+        removal.delete_table(self.id, self._own(tables, table_id))
 
     def job(self, job_id: str) -> Any:
         return self._own(jobs, job_id)
 
-    def open_jobs(self) -> list[Any]:
-        """Those still going, and those whose end the user has not been told of; newest first."""
-        fail_silent_jobs()
-        return self._all(jobs, jobs.c.status.in_(ACTIVE) | ~jobs.c.seen)
+    def retry(self, job_id: str) -> str:
+        job = self.job(job_id)
+        if job.status != "failed":
+            raise SettingError("Only a job that failed can be tried again.")
+        return add_job(self.id, job.kind, job.order)
 
-    def mark_seen(self, job_id: str) -> None:
-        change(jobs.update().where(jobs.c.id == self.job(job_id).id).values(seen=True))
+    def open_jobs(self, *watched: str) -> list[Any]:
+        """Those still going, those whose end the user has not been told of, and the `watched`; newest first."""
+        queue.fail_silent_jobs()
+        return self._all(jobs, jobs.c.status.in_(ACTIVE) | ~jobs.c.seen | jobs.c.id.in_(watched))
+
+    def mark_seen(self, *job_ids: str) -> None:
+        change(jobs.update().where(jobs.c.workspace == self.id, jobs.c.id.in_(job_ids)).values(seen=True))
 
     def cancel(self, job_id: str) -> None:
-        cancel_job(self.job(job_id).id)
-
-    def _cancel_work_on(self, **subject: str) -> None:
-        for job in self._all(jobs, jobs.c.status.in_(ACTIVE)):
-            if subject.items() <= job.order.items():
-                cancel_job(job.id)
+        queue.end_job(self.job(job_id).id, "cancelled", "Cancelled.")
 
     def _read(self, name: str, upload: str, recipe: Recipe) -> str:
         return add_job(
@@ -195,8 +218,14 @@ class Workspace:
             {"name": _tidied(name), "upload": upload, "recipe": recipe.model_dump(mode="json")},
         )
 
-    def _own(self, kind: sa.Table, wanted: str) -> Any:
-        found = self._all(kind, kind.c.id == str(wanted))
+    def _runs(self, *conditions: Any) -> list[StoredRun]:
+        own = (runs.c[name] for name in ("id", "name", "table_id", "created", "seconds"))
+        query = sa.select(*own, tables.c.name, tables.c.upload, runs.c.workspace != self.id)
+        query = query.where(tables.c.id == runs.c.table_id, *conditions).order_by(runs.c.created.desc())
+        return [StoredRun(*row) for row in fetch(query)]
+
+    def _own(self, kind: sa.Table, wanted: str, *conditions: Any) -> Any:
+        found = self._all(kind, kind.c.id == str(wanted), *conditions)
         if not found:
             raise NotFoundError(f"That {kind.name[:-1]} is not in your workspace.")
         return found[0]
@@ -213,7 +242,3 @@ def _tidied(name: str) -> str:
 
 def _stored_table(row: Any) -> StoredTable:
     return StoredTable(row.id, row.name, row.upload, Recipe(**row.recipe))
-
-
-def _stored_run(row: Any) -> StoredRun:
-    return StoredRun(row.id, row.name, row.table_id, row.created, row.seconds)

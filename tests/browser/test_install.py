@@ -67,7 +67,7 @@ def does_the_main_job(browser, env, folder, table):
         user.go("Outliers")
         expect(user.column(0).first).to_have_text("1")
         listed = len(user.download())
-        user.go("Export")
+        user.go("Share & export")
         report = user.saved("Report with rows").read_text()
         user.context.close()
     return (listed, user.faults, "Methods" in report) == (75, [], True)

@@ -182,7 +182,6 @@ def test_another_browser_sees_nothing(new_user):
     for route in ("rows", "rows.csv", "rows.parquet", "model.som", "weights.csv", "report.html"):
         url = f"{owner.address}/api/{route}?{query}"
         assert (owner.page.request.get(url).status, visitor.page.request.get(url).status) == (200, 404)
-    assert owner.page.request.post(f"{owner.address}/api/upload", data="a\n1").status == 403
 
 
 def test_serve_prints_the_same_private_link_with_the_file_loaded(browser, applications, tmp_path):

@@ -14,7 +14,7 @@ def test_a_model_file_scores_new_rows_in_another_workspace(new_user, application
     assert maker.plot("plot.layout.shapes.map(shape => shape.path)") == [
         s.path for s in result.figures.map().layout.shapes
     ]
-    maker.go("Export")
+    maker.go("Share & export")
     assert pd.read_parquet(maker.saved("Parquet")).som_outlier_score.equals(result.rows.som_outlier_score)
     assert len(maker.download("Weights as CSV")) == result.model.grid.size
     model = maker.saved("Model file").read_bytes()
@@ -53,7 +53,7 @@ def test_the_report_opens_offline_and_keeps_text_as_text(user, tmp_path):
     )
     user.upload(tmp_path / "t.csv")
     user.train()
-    user.go("Export")
+    user.go("Share & export")
     (tmp_path / "report.html").write_bytes(user.saved("Report with rows").read_bytes())
     user.address = tmp_path.as_uri()
     user.open("/report.html")
