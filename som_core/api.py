@@ -16,7 +16,7 @@ from som_core.tables.scaling import Scaling
 def analyze(
     source: Source,
     label: str | Literal[False] | None = None,
-    ignore: Iterable[str] = (),
+    ignore: Iterable[str] | None = (),
     features: Iterable[str] | None = None,
     segments: int | None = None,
     scaling: Scaling | None = None,
@@ -33,7 +33,7 @@ def analyze(
     base = recipe_from(recipe)
     changes = {
         "label": label if label is None or label is False else str(label),
-        "ignore": (*base.ignore, *_names(ignore)),
+        "ignore": (*base.ignore, *_names(() if ignore is None else ignore)),
         "features": None if features is None else _names(features),
         "segments": segments,
         "scaling": scaling,
@@ -41,7 +41,7 @@ def analyze(
     }
     full = base.replace(**{name: value for name, value in changes.items() if value is not None})
     result = train(read_table(source, full.reading), full)
-    return Analysis(result.table, result.model, result.placement)
+    return Analysis(result.table, result.model, result.placement, source=source)
 
 
 def load(path: str | Path) -> Model:

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from som_core.errors import SettingError, SomError
 from som_core.operating import purge, usage
 
 _PATH = click.Path(path_type=Path)
-_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
+_OUTPUT = click.Path(path_type=Path, resolve_path=True)  # a link stays, and its target is replaced
+_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv", ".json", ".feather", ".gz", ".zip")
 _READING = ("separator", "decimal", "header_row", "encoding", "missing", "sheet")
 
 
@@ -24,11 +26,7 @@ def _reading_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--encoding", help="Such as utf-8, cp1250 or shift_jis."),
         click.option("--header-row", type=int, help="The header's line, from 1; 0 if there is none."),
         click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-        click.option(
-            "--separator",
-            callback=lambda _context, _option, value: _SEPARATORS.get(value, value),
-            help="A character, or comma, semicolon, tab, pipe or space.",
-        ),
+        click.option("--separator", help="A character, or comma, semicolon, tab, pipe or space."),
     ):
         command = option(command)
     return command
@@ -47,17 +45,26 @@ def _grid(_context: click.Context, _option: click.Parameter, text: str | None) -
 
 
 def _check_outputs(inputs: list[Path | None], outputs: list[Path | None]) -> None:
-    """Before the work starts: no output may replace an input or another output, or lack its folder."""
+    """Before the work starts: no output may replace an input, another output or a device, or lack its folder."""
     taken = [path for path in inputs if path]
     for path in filter(None, outputs):
         for other in taken:
-            if path.resolve() == other.resolve() or (
-                path.exists() and other.exists() and path.samefile(other)
-            ):
+            if path == other.resolve() or (path.exists() and other.exists() and path.samefile(other)):
                 raise SettingError(f"{path} is also an input or another output; choose another name.")
-        if path.is_dir() or not path.parent.is_dir():
-            raise SettingError(f"{path} cannot be written: it is a folder, or its folder does not exist.")
+        if path.exists() and not path.is_file():
+            raise SettingError(f"{path} cannot be written: it is a folder, a pipe or a device.")
+        if not path.parent.is_dir():
+            raise SettingError(f"{path} cannot be written: its folder does not exist.")
         taken.append(path)
+
+
+def _table_output(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() in _NOT_WRITTEN:
+        raise SettingError(f"Rows cannot be written as {path.suffix}; end the name in .csv or .parquet.")
+    return path
+
+
+_table_option = partial(click.option, type=_OUTPUT, callback=_table_output)
 
 
 @click.group(commands=[usage, purge])
@@ -87,7 +94,6 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
     """Show how FILE is read, and each column's suggested role."""
     from som_core.tables.options import ReadOptions
     from som_core.tables.read import read_table
-    from som_core.wording import count
 
     info = read_table(file, ReadOptions(**_given(options, *_READING))).info
     if as_json:
@@ -95,7 +101,7 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
         notes = [info.summary, *info.notes]
         click.echo(json.dumps({"rows": info.rows, "matrix": info.matrix, "notes": notes, "columns": columns}))
         return
-    _say(f"{count(info.rows, 'row')}, {count(len(info.columns), 'column')}. {info.summary}")
+    _say(info.summary)
     width = min(max(len(column.name) for column in info.columns), 40)
     for column in info.columns:
         gaps = f"{column.missing:,} missing" if column.missing else ""
@@ -121,26 +127,23 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
 @click.option(
     "--recipe", metavar="JSON", help="Choices as JSON, or a file of it; the other options override it."
 )
-@click.option("--model", type=_PATH, help="Write the model to this .som file.")
-@click.option("--rows", type=_PATH, help="Write the scored rows to this .csv or .parquet file.")
-@click.option(
-    "--weights", type=_PATH, help="Write the nodes' weights, in the table's units, to this .csv file."
-)
-@click.option("--report", type=_PATH, help="Write a report to this .html file.")
+@click.option("--model", type=_OUTPUT, help="Write the model to this .som file.")
+@_table_option("--rows", help="Write the scored rows to this .csv or .parquet file.")
+@_table_option("--weights", help="Write the nodes' weights, in the table's units, to this .csv file.")
+@click.option("--report", type=_OUTPUT, help="Write a report to this .html file.")
 @click.option("--no-report-rows", is_flag=True, help="Leave IDs and single rows out of the report.")
 @_reading_options
 def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> None:
     """Train a map on FILE. What is not given is chosen from the table."""
     report, weights, recipe = options["report"], options["weights"], options["recipe"]
-    _check_outputs(
-        [file, Path(recipe) if recipe and recipe[0] != "{" else None], [model, rows, weights, report]
-    )
+    recipe_file = Path(recipe) if recipe and not recipe.lstrip().startswith("{") else None
+    _check_outputs([file, recipe_file], [model, rows, weights, report])
     if options["no_label"] and options["label"]:
         raise SettingError("--label and --no-label contradict each other.")
+    if options["no_report_rows"] and not report:
+        raise SettingError("--no-report-rows needs --report.")
 
     from som_core.api import analyze
-    from som_core.describe import describe_run
-    from som_core.health import check_health, verdict
     from som_core.recipe import recipe_from
     from som_core.tables.export import write_rows
 
@@ -152,11 +155,6 @@ def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> 
         **_given(options, "ignore", "scaling", "segments"),
         **_given(options, "grid", "sigma", "learning_rate", "iterations", "random_state"),
     )
-    for note in result.table.info.notes:
-        _say(f"Note: {note}")
-    findings = check_health(result)
-    for line in [*describe_run(result.model), verdict(findings), *(f"  {found.text}" for found in findings)]:
-        _say(line)
     if model:
         result.model.save(model)
     if rows:
@@ -164,15 +162,15 @@ def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> 
     if weights:
         write_rows(result.model.weights_table(), weights)
     if report:
-        result.save_report(report, file.name, rows=not options["no_report_rows"])
+        result.save_report(report, rows=not options["no_report_rows"])
+    for line in result.summary():  # last, so that a closed pipe such as `| head` costs no output file
+        _say(line)
 
 
 @commands.command()
 @click.argument("model", type=_PATH)
 @click.argument("file", type=_PATH)
-@click.option(
-    "--rows", type=_PATH, required=True, help="Write the scored rows to this .csv or .parquet file."
-)
+@_table_option("--rows", required=True, help="Write the scored rows to this .csv or .parquet file.")
 @_reading_options
 def score(model: Path, file: Path, rows: Path, **options: Any) -> None:
     """Place the rows of FILE on a saved MODEL. FILE may be larger than memory."""

@@ -1,8 +1,10 @@
 """A run in words."""
 
+import numpy as np
+
 from som_core.maps.plan import Plan
 from som_core.model import Model
-from som_core.wording import count, number, percent
+from som_core.wording import count, listing, number, percent
 
 
 def describe_grid(plan: Plan) -> str:
@@ -28,15 +30,26 @@ def quality_figures(model: Model) -> dict[str, str]:
 
 
 def describe_run(model: Model) -> list[str]:
-    plan, rows = model.plan, int(model.hits.sum())
+    plan, rows, roles = model.plan, int(model.hits.sum()), model.roles
     lines = [
         f"Trained a {describe_grid(plan).replace('×', 'x')} map on {count(rows, 'row')} and "
         f"{count(len(model.encoder.codings), 'column')}: {describe_training(plan)}.",
         ", ".join(f"{title} {value}" for title, value in quality_figures(model).items()).capitalize() + ".",
     ]
-    if model.roles.label:
-        lines.append(f"{model.roles.label} is the label, and was not trained on.")
-    return lines
+    if roles.label:
+        lines.append(f"{roles.label} is the label, and was not trained on.")
+    if others := roles.named("id") + roles.named("ignored"):
+        lines.append(f"Left out of training: {listing(others, 12)}.")
+    return lines + _describe_segments(model)
+
+
+def _describe_segments(model: Model) -> list[str]:
+    names, sizes = model.segments.names, np.bincount(model.segments.of_node, model.hits).astype(int)
+    soft = ", with soft borders: the table has no clear groups" * (model.segmenter.soft and len(names) > 1)
+    return [
+        f"{count(len(names), 'segment')}{soft}.",
+        *(f"  {n}: {name} ({count(sizes[n], 'row')})" for n, name in enumerate(names)),
+    ]
 
 
 def cautions(plan: Plan, rows: int) -> list[str]:

@@ -2,9 +2,10 @@
 
 import hashlib
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,13 +21,16 @@ from som_core.maps.grid import Grid
 from som_core.maps.plan import Plan
 from som_core.maps.search import distances, nearest_nodes
 from som_core.model_file import model_bytes
-from som_core.recipe import Recipe, Roles
+from som_core.recipe import Recipe, Roles, recipe_from
 from som_core.tables.encoding import Encoder
+from som_core.tables.levels import level_key
 from som_core.tables.lookup import find_columns
 from som_core.tables.options import ReadOptions
+from som_core.tables.precedent import Precedent
 from som_core.tables.read import read_table
 from som_core.tables.subset import take_rows
 from som_core.tables.table import Table
+from som_core.wording import count
 
 Source: TypeAlias = str | Path | pd.DataFrame
 EXPLAINED_SHARE = 0.05
@@ -50,6 +54,14 @@ def place(
     nodes = best.astype(np.int32)
     apart = distances(rows, weights, nodes[:, None])[:, 0].astype(np.float32)
     return Placement(nodes, apart, outliers.score(rows, nodes, encoder).astype(np.float64))
+
+
+def indexed_like(source: Source, rows: pd.DataFrame) -> pd.DataFrame:
+    """A frame's own index, so that results line up when they are assigned to it. Its names are now columns'."""
+    if not isinstance(source, pd.DataFrame):
+        return rows
+    index = source.index if len(rows) == len(source) else source.index[rows.index]
+    return rows.set_axis(index.set_names([None] * index.nlevels))
 
 
 @dataclass(frozen=True)
@@ -79,9 +91,8 @@ class Model:
     segmenter: Segmenter
     segments: Segments
     baseline: Baseline
-    on_new_rows: bool = (
-        False  # whether `hits`, `quality` and `roles` are those of scored rows, not training rows
-    )
+    precedent: Precedent = field(default_factory=Precedent)
+    on_new_rows: bool = False  # `hits`, `quality` and `roles` are those of scored rows, not of training rows
 
     def __post_init__(self) -> None:
         """A model may come from a file, and the kernels do not check their bounds."""
@@ -95,6 +106,13 @@ class Model:
         if not sound:
             raise ValueError("The model's parts do not fit together.")
 
+    def __repr__(self) -> str:
+        columns, segments = (
+            count(len(self.encoder.names), "column"),
+            count(len(self.segments.names), "segment"),
+        )
+        return f"<Model: {self.grid.rows} x {self.grid.cols} nodes, {columns}, {segments}>"
+
     @property
     def grid(self) -> Grid:
         return self.plan.grid
@@ -103,13 +121,19 @@ class Model:
         with replacing(Path(path)) as draft:
             draft.write_bytes(model_bytes(self))
 
-    def score(self, source: Source, reading: ReadOptions | None = None) -> pd.DataFrame:
-        """The scored rows of a file or frame. Columns are matched by name; a new category raises a warning."""
-        table = read_table(source, self.reading_with(reading or ReadOptions()))
-        model = self.matched_to(table)
-        for note in model.encoder.surprises(table):
+    def score(self, source: Source, reading: ReadOptions | Mapping[str, Any] | None = None) -> pd.DataFrame:
+        """The scored rows of a file or frame. Columns are matched by name; what is doubtful raises a warning."""
+        table = read_table(source, self.reading_with(recipe_from({"reading": reading or {}}).reading))
+        rows, notes = self.score_table(table)
+        for note in notes:
             warnings.warn(note, stacklevel=2)
-        return model.scored_rows(table, model.place(table))
+        return indexed_like(source, rows)
+
+    def score_table(self, table: Table) -> tuple[pd.DataFrame, list[str]]:
+        """The scored rows, and notes on them."""
+        model = self.matched_to(table)
+        notes = [*table.info.notes, *model.encoder.surprises(table)]
+        return model.scored_rows(table, model.place(table)), notes
 
     def weights_table(self) -> pd.DataFrame:
         """One row for each node, in the table's own units. A category gives its commonest level."""
@@ -120,10 +144,10 @@ class Model:
         return pd.concat([pd.DataFrame(nodes), self.encoder.decode(self.weights)], axis=1)
 
     def reading_with(self, reading: ReadOptions) -> ReadOptions:
-        """A new file may be laid out in another way, but its codes for gaps are the training file's."""
-        return reading.model_copy(
-            update={"missing": tuple(dict.fromkeys(self.recipe.reading.missing + reading.missing))}
-        )
+        """A new file may be laid out in another way, but its cells mean what the training file's did."""
+        missing = tuple(dict.fromkeys(self.recipe.reading.missing + reading.missing))
+        precedent = self.precedent.model_copy(update={"features": tuple(map(level_key, self.encoder.names))})
+        return reading.model_copy(update={"missing": missing, "precedent": precedent})
 
     def matched_to(self, table: Table) -> "Model":
         """The same model, calling its columns as `table` does."""
@@ -155,10 +179,8 @@ class Model:
                 table, placement, -np.inf if explain_all else self.unusual_from
             ),
         }
-        ids = set(self.roles.named("id")) | {
-            column.name for column in table.info.columns if column.role == "id"
-        }
-        ids -= set(self.encoder.names)
+        ids = {column.name for column in table.info.columns if column.role == "id" or column.padded}
+        ids = ids.union(self.roles.named("id")) - {c.name for c in self.encoder.codings if c.kind == "number"}
         own = {
             n: table.as_written(n) if n in ids else table.frame[n] for n in table.frame if n not in results
         }

@@ -16,6 +16,7 @@ from som_core.analysis.segments.naming import segment_names
 from som_core.analysis.segments.segmenter import fit_segmenter
 from som_core.analysis.summaries import summarize
 from som_core.analysis.trained import TrainedMap
+from som_core.errors import TableError
 from som_core.maps.estimator import SOM
 from som_core.maps.options import MapOptions
 from som_core.maps.plan import plan_for
@@ -79,6 +80,7 @@ def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Res
         segmenter=segmenter,
         baseline=baseline_of(table, encoder, trained.hits),
         segments=Segments(recipe.segment_method, count, of_node, names),
+        precedent=table.info.precedent,
     )
     return Result(table, model, placement, recorder.replay() if progress else None)
 
@@ -98,6 +100,8 @@ def options_for(options: MapOptions, roles: Roles, survey: Survey) -> MapOptions
 def prepare(table: Table, recipe: Recipe) -> tuple[Table, Roles, Encoder]:
     recipe.map.check_limits()
     roles = roles_for(recipe, table.info)
+    if table.info.rows == 1 and not roles.named("feature"):
+        raise TableError("There is nothing to train on: the table has only one row.")
     table = chosen_rows(table, recipe)
     encoder = fit_encoder(table, roles.features(), roles.scaling, roles.matrix)
     return table, roles, encoder
@@ -114,5 +118,8 @@ def _watcher(rows: np.ndarray, recorder: Recorder, progress: Progress) -> Callab
 
 
 def _unusual_from(scores: np.ndarray) -> float:
+    """Where the cut falls among a great many copies of one row, it goes above them."""
     count = int(np.ceil(EXPLAINED_SHARE * len(scores)))
-    return float(np.partition(scores, -count)[-count])
+    cut = np.partition(scores, -count)[-count]
+    crowded = np.count_nonzero(scores >= cut) > 2 * count and cut < scores.max()
+    return float(scores[scores > cut].min() if crowded else cut)

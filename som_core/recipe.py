@@ -40,10 +40,13 @@ def recipe_from(source: Recipe | Mapping[str, Any] | str | Path | None) -> Recip
     if not isinstance(source, str | Path):
         return Recipe(**dict(source or {}))
     try:
-        return Recipe(**json.loads(str(source) if str(source).startswith("{") else Path(source).read_bytes()))
-    except (OSError, TypeError, json.JSONDecodeError, UnicodeDecodeError):
+        is_inline = str(source).lstrip().startswith("{")
+        return Recipe(**json.loads(str(source) if is_inline else Path(source).read_bytes()))
+    except json.JSONDecodeError as error:
+        raise SettingError(f"The recipe is not valid JSON: {error}.") from None
+    except (OSError, TypeError, UnicodeDecodeError):
         raise SettingError(
-            f"{source!s:.80} is not a recipe: it must be one JSON object, or a file that holds one."
+            f"{str(source)!r:.80} is not a recipe: it must be one JSON object, or a file that holds one."
         ) from None
 
 

@@ -30,12 +30,12 @@ def score_in_pieces(
     """The scored rows of a file of any size. Each kind of note is given once."""
     given, done = set(), 0
     for table, share in read_in_pieces(path, model.reading_with(reading)):
-        matched = model.matched_to(table)
-        for text in [*table.info.notes, *matched.encoder.surprises(table)]:
+        rows, notes = model.score_table(table)
+        for text in notes:
             if (kind := re.sub(r"(?<!\w)\d[\d,]*", "", text)) not in given:
                 given.add(kind)
                 note(f"Counting from row {done + 1:,}: {text}" if done else text)
-        yield matched.scored_rows(table, matched.place(table))
+        yield rows
         done += len(table.frame)
         progress(share)
 

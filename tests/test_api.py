@@ -73,6 +73,7 @@ def test_roles_follow_the_arguments(options, trained, label):
         ({"sigmar": 1}, "no setting called sigmar"),
         ({"recipe": {"reading": {"header_row": -1}}}, "header row"),
         ({"recipe": "absent.json"}, "not a recipe"),
+        ({"recipe": ' {"segments": 3,}'}, "not valid JSON.*column 17"),
         ({"recipe": {"matrix": "distance"}}, "no distance matrix"),
     ],
 )
@@ -94,6 +95,67 @@ def test_gaps_infinity_constant_and_empty_columns_lose_no_row(tmp_path):
     assert "No usable value" in rows.som_outlier_reason[2]
     assert rows.som_segment[0] == rows.som_segment[1] == rows.som_segment[3]
     assert all(name in " ".join(result.table.info.notes) for name in ("sepal width", "same", "empty"))
+
+
+def test_results_line_up_with_a_frame_that_was_filtered_or_sorted():
+    frame = samples.iris().sample(frac=0.5, random_state=0)
+    result = analyze(frame)
+    for rows in (result.rows, result.model.score(frame)):
+        assert frame.assign(same=rows.species).eval("same == species").all()
+
+
+def test_codes_keep_their_zeros_in_the_scored_rows(tmp_path):
+    codes = {
+        "zip": [f"{n % 50 * 400:05}" for n in range(150)],
+        "phone": [f"+4930{n % 70:06}" for n in range(150)],
+    }
+    samples.iris().assign(**codes).to_csv(tmp_path / "t.csv", index=False)
+    assert analyze(tmp_path / "t.csv").rows[list(codes)].to_dict("list") == codes
+
+
+def test_copies_of_the_commonest_row_get_no_reason():
+    rows = analyze(samples.iris().iloc[[0] * 500 + [60, 70, 120]]).rows
+    assert rows.index[rows.som_outlier_reason.notna()].tolist() == [60, 70, 120]
+
+
+@pytest.mark.parametrize(
+    ("change", "scaling"),
+    [
+        (lambda x: x * 1e-200, "standard"),
+        (lambda x: x + 1.7e9, "none"),
+        (lambda x: x + 1.7e9, "column-max"),
+        (lambda x: (10 * x).astype(">i4"), "standard"),
+    ],
+    ids=["tiny", "timestamps", "timestamps by maximum", "big-endian"],
+)
+def test_a_map_follows_numbers_of_any_size_and_type(change, scaling):
+    values = samples.iris().iloc[:, 2]
+    result = analyze(change(values).to_frame(), scaling=scaling, label=False)
+    assert np.corrcoef(result.model.weights[result.placement.nodes, 0], values)[0, 1] > 0.99
+    assert len(result.rows) == len(values)
+
+
+def test_huge_numbers_can_be_drawn():
+    assert analyze(samples.iris().iloc[:, :4] * 1e200).figures.planes().data
+
+
+def test_one_row_is_too_few():
+    with pytest.raises(SomError, match="only one row"):
+        analyze(samples.iris()[:1])
+
+
+def test_a_result_tells_what_it_found_and_what_it_left_out(result, tmp_path):
+    text, sizes = repr(result), result.rows.som_segment_name.value_counts()
+    assert "Left out of training: Application." in text
+    assert all(f"{name} ({size} rows)" in text for name, size in sizes.items())
+    result.save_report(tmp_path / "report.html")
+    assert "som-explorer train applications.csv" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_figure_finds_its_column_in_any_case_and_refuses_a_wrong_choice(result):
+    assert result.figures.map("income") == result.figures.map("Income") != result.figures.map()
+    with pytest.raises(SomError, match="markers cannot be 'dots'"):
+        result.figures.map(markers="dots")
 
 
 def test_earlier_results_are_replaced_and_not_trained_on(result):

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -106,6 +107,8 @@ def test_train_and_score_give_the_rows_of_analyze(command, applications, tmp_pat
         (["train", "FILE", "--sigma", "-1"], "sigma cannot be -1"),
         (["train", "FILE", "--rows", "FILE"], "also an input"),
         (["train", "FILE", "--rows", "absent/out.csv"], "folder does not exist"),
+        (["train", "FILE", "--rows", "out.xlsx"], "cannot be written as .xlsx"),
+        (["train", "FILE", "--no-report-rows"], "needs --report"),
         (["score", "FILE", "FILE", "--rows", "out.csv"], "not a SOM Explorer model"),
     ],
 )
@@ -113,6 +116,16 @@ def test_bad_input_ends_with_one_sentence(command, applications, arguments, word
     status, out, err = command(*(applications if each == "FILE" else each for each in arguments))
     assert (status != 0, out, err.count("\n")) == (True, "", 1)
     assert words in err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and named pipes")
+def test_an_output_replaces_neither_a_link_nor_a_pipe(command, applications, tmp_path):
+    link, pipe = tmp_path / "latest.csv", tmp_path / "pipe"
+    link.symlink_to(tmp_path / "may.csv")
+    os.mkfifo(pipe)
+    assert command("train", applications, "--rows", link)[0] == 0
+    assert "a pipe or a device" in command("train", applications, "--rows", pipe)[2]
+    assert (link.is_symlink(), pipe.is_fifo(), len(pd.read_csv(tmp_path / "may.csv"))) == (True, True, 1500)
 
 
 def test_help_loads_no_heavy_library():

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from som_core import analyze, samples
+from som_core import analyze, load, samples
 from som_core.scoring import applied, score_in_pieces
 from som_core.tables import pieces
 from som_core.tables.export import write_rows
@@ -50,8 +50,9 @@ def test_a_file_in_pieces_gives_the_rows_of_the_whole(model, tmp_path, monkeypat
     monkeypatch.setenv("SOM_MAX_ROWS", "2000")
     frames, notes = streamed(model, tmp_path / "new.csv")
     monkeypatch.delenv("SOM_MAX_ROWS")
-    with pytest.warns(UserWarning, match="astronaut"):
+    with pytest.warns(UserWarning, match="astronaut|our own books") as warned:
         whole = model.score(tmp_path / "new.csv")
+    assert len(warned) == 2
     for name, rows in {"pieces.csv": frames, "whole.csv": whole, "pieces.parquet": frames}.items():
         write_rows(rows, tmp_path / name)
     assert (tmp_path / "pieces.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
@@ -69,6 +70,56 @@ def test_parquet_comes_in_pieces_too(model, tmp_path):
     POOL[:2_000].to_parquet(tmp_path / "new.parquet")
     scores = pd.concat(streamed(model, tmp_path / "new.parquet")[0]).som_outlier_score
     assert scores.tolist() == model.score(POOL[:2_000]).som_outlier_score.tolist()
+
+
+@pytest.fixture(scope="module")
+def doubtful(tmp_path_factory):
+    """Cells whose meaning only the whole table shows: its lines, and their run."""
+    rng, path = np.random.default_rng(0), tmp_path_factory.mktemp("doubtful") / "all.csv"
+    cells = {
+        "branch": ["01", "02", "1", "HQ"],
+        "dose": ["1,0", "1,50", "low", "high"],
+        "weight": ["1,250", "3,125", "2,5", "NA"],
+        "cover": ["None", "basic", "NA"],
+        "since": ["01/02/2024", "03/11/2024", "12/30/2024"],
+    }
+    frame = pd.DataFrame({name: rng.choice(values, 200) for name, values in cells.items()})
+    frame.assign(age=rng.integers(20, 90, 200)).to_csv(path, sep="\t", index=False)
+    run = analyze(path, features=[*cells, "age"])
+    run.model.save(path.with_suffix(".som"))
+    return path.read_text().splitlines(keepends=True), run.rows, load(path.with_suffix(".som"))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_row_scores_alone_as_it_does_among_the_others(doubtful, tmp_path):
+    (header, *lines), rows, model = doubtful
+    shown = ["branch", "dose", "som_row", "som_col", "som_outlier_score"]
+    for row in range(20):
+        (tmp_path / "one.csv").write_text(header + lines[row])
+        assert model.score(tmp_path / "one.csv").loc[0, shown].tolist() == rows.loc[row, shown].tolist()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_level_stays_one_where_new_numbers_use_the_word_for_gaps(doubtful, tmp_path):
+    (header, *_), _, model = doubtful
+    lines = [f"HQ\tlow\t2,5\tNone\t12/30/2024\t{age}\n" for age in (30, "None", 40)]
+    (tmp_path / "new.csv").write_text("".join([header, *lines]))
+    scored = model.score(tmp_path / "new.csv")
+    assert (scored.cover.tolist(), scored.age.isna().tolist()) == (["None"] * 3, [False, True, False])
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        ("withheld", "Income has values that are no numbers.*'withheld'"),
+        (None, "Income is empty"),
+        ([*range(19), "12..4"], 'Income.*no number.*"12..4"'),
+    ],
+)
+def test_values_that_cannot_be_used_raise_one_warning(model, cells, words):
+    with pytest.warns(UserWarning, match=words) as warned:
+        model.score(POOL[:20].assign(Income=cells, Age=30, spare=None))
+    assert len(warned) == 1
 
 
 def drift(model, frame):

@@ -40,6 +40,7 @@ def related_order(series: np.ndarray) -> np.ndarray:
     """An order of the rows of `series` in which strongly correlated ones, of either sign, are adjacent."""
     if len(series) < 3:
         return np.arange(len(series))
+    series = series / np.abs(series).max(axis=1, keepdims=True).clip(1e-300)  # or squares may overflow
     centred = series - series.mean(axis=1, keepdims=True)
     unit = centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-300)
     apart = squareform((1 - np.abs(unit @ unit.T)).clip(0), checks=False)

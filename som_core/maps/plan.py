@@ -88,7 +88,7 @@ def automatic_nodes(rows: int) -> float:
 def _default_shape(survey: Survey, even_rows: bool) -> tuple[int, int]:
     """The sides follow the main axes, up to 2 to 1."""
     nodes = automatic_nodes(survey.rows)
-    long, short = np.linalg.norm(survey.axes, axis=1)
+    long, short = np.linalg.norm(survey.axes / (np.abs(survey.axes).max() or 1), axis=1)
     ratio = 2.0 if long >= 2 * short else long / short
     step = 2 if even_rows else 1
     rows = max(2, step * round((nodes / ratio) ** 0.5 / step))

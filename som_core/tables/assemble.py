@@ -4,35 +4,33 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 
-from som_core.tables import notes
-from som_core.tables.conventions import Survey, learn, survey
+from som_core.tables import gaps, notes
+from som_core.tables.conventions import Conventions, learn, survey
 from som_core.tables.grid import Grid
 from som_core.tables.kinds import give_kind
 from som_core.tables.label import pick_label
+from som_core.tables.levels import level_key
 from som_core.tables.matrix import find_matrix
 from som_core.tables.names import unique_names
+from som_core.tables.precedent import Precedent
 from som_core.tables.profile import profile
 from som_core.tables.roles import Facts, looks_like_codes, suggest_role
 from som_core.tables.table import Column, Role, Table, TableInfo
 from som_core.threads import in_order
 
 
-def assemble(grid: Grid, progress: Callable[[float], None], earlier: list[Survey] | None = None) -> Table:
-    """For a file that comes in pieces, `earlier` carries what the pieces before have proved, and is added to."""
-    surveys = list(in_order(lambda cells: survey(cells, grid.options), grid.columns))
-    conventions = learn([*surveys, *(earlier or ())], grid.options)
-    if earlier is not None:
-        earlier[:] = [
-            Survey(
-                pd.Series(),
-                None,
-                "" if conventions.mark_is_guess else conventions.mark,
-                conventions.gap_words,
-            )
-        ]
+def assemble(grid: Grid, progress: Callable[[float], None]) -> Table:
+    names, earlier = unique_names(grid.names), grid.options.precedent
+    surveys = list(
+        in_order(lambda column: survey(*column, grid.options), zip(names, grid.columns, strict=True))
+    )
+    conventions = learn(surveys, grid.options)
     progress(0.4)
-    names = unique_names(grid.names)
-    typed = dict(zip(names, in_order(lambda column: give_kind(column, conventions), surveys), strict=True))
+    kinds = in_order(
+        lambda n: give_kind(surveys[n], conventions, earlier.month_first.get(level_key(names[n]))),
+        range(len(names)),
+    )
+    typed = dict(zip(names, kinds, strict=True))
     progress(0.7)
     if matrix := find_matrix(typed):
         typed = matrix.columns
@@ -41,7 +39,7 @@ def assemble(grid: Grid, progress: Callable[[float], None], earlier: list[Survey
         Facts(name, name not in made_up, typed[name], found)
         for name, found in zip(typed, in_order(profile, typed.values()), strict=True)
     ]
-    roles = _matrix_roles(facts) if matrix else _roles(facts, grid.row_names)
+    roles = _matrix_roles(facts, matrix.items) if matrix else _roles(facts, grid.row_names)
     info = TableInfo(
         rows=grid.rows,
         columns=tuple(_describe(column, *roles[column.name], bool(matrix)) for column in facts),
@@ -51,18 +49,34 @@ def assemble(grid: Grid, progress: Callable[[float], None], earlier: list[Survey
         notes=(
             *grid.notes,
             *(matrix.notes if matrix else ()),
-            *notes.column_notes(facts),
-            *notes.gap_notes(conventions),
+            *notes.column_notes(facts, earlier),
+            *notes.gap_notes(conventions, earlier),
         ),
         sheets=grid.sheets,
         matrix=matrix.kind if matrix else None,
+        precedent=_precedent(facts, conventions, earlier),
     )
     frame = pd.DataFrame({name: column.values for name, column in typed.items()}, copy=False)
     return Table(frame, info, {name: c.written for name, c in typed.items() if c.written is not None})
 
 
-def _matrix_roles(columns: Sequence[Facts]) -> dict[str, tuple[Role, str]]:
-    return {c.name: ("id", "names the items") if c is columns[0] else ("feature", "") for c in columns}
+def _precedent(columns: Sequence[Facts], conventions: Conventions, earlier: Precedent) -> Precedent:
+    typed = {level_key(column.name): column.typed for column in columns if column.profile.present}
+    text = (key for key, column in typed.items() if column.kind in ("category", "text"))
+    orders = {key: column.month_first for key, column in typed.items() if column.month_first is not None}
+    return Precedent(
+        decimal=earlier.decimal if conventions.mark_is_guess else conventions.mark,
+        gap_words=tuple(sorted(conventions.gap_words - gaps.ALWAYS)),
+        real_words=tuple(sorted(set(earlier.real_words).union(*(c.real_words for c in typed.values())))),
+        text=tuple(sorted({*earlier.text, *text})),
+        month_first=earlier.month_first | orders,
+        features=earlier.features,
+    )
+
+
+def _matrix_roles(columns: Sequence[Facts], items: Sequence[str]) -> dict[str, tuple[Role, str]]:
+    roles: dict[str, tuple[Role, str]] = {c.name: ("ignored", "no item of the matrix") for c in columns}
+    return roles | dict.fromkeys(items, ("feature", "")) | {columns[0].name: ("id", "names the items")}
 
 
 def _roles(columns: Sequence[Facts], row_names: int) -> dict[str, tuple[Role, str]]:
@@ -87,6 +101,7 @@ def _describe(column: Facts, role: Role, reason: str, in_matrix: bool) -> Column
         distinct=found.distinct,
         mean=found.mean,
         histogram=found.histogram,
+        padded=column.padded,
         looks_like_codes=not in_matrix and looks_like_codes(column),
         likely_missing_code=found.missing_code,
     )

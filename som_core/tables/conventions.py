@@ -24,6 +24,7 @@ class Survey:
     written: pa.ChunkedArray | None = None  # the text of bare numbers, where they do not give it back
     mark: str = ""  # the decimal mark that it proves
     gap_words: frozenset[str] = frozenset()  # those it uses among numbers
+    is_text: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,13 @@ class Conventions:
     gap_numbers: tuple[float, ...]  # and among numbers
 
 
-def survey(cells: Cells, options: ReadOptions) -> Survey:
+def survey(name: str, cells: Cells, options: ReadOptions) -> Survey:
     if isinstance(cells, pd.Series):
         return Survey(cells)
     if isinstance(cells, Numbers):
         return Survey(cells, None, cells.mark, cells.gap_words)
+    if options.precedent.is_text(name):
+        return Survey(Spellings(cells, options.decimal, options.missing), is_text=True)
     mark = bare_mark(cells[:PROBE_CELLS].drop_null().to_pylist(), options.decimal)
     if mark is not None and (bare := parse_bare(cells, mark)):
         keep = bool(mark) or bare.lost_digits  # as an ID, 1.10 is not 1.1
@@ -46,16 +49,17 @@ def survey(cells: Cells, options: ReadOptions) -> Survey:
     spellings = Spellings(cells, options.decimal, options.missing)
     if spellings.holds_numbers:
         return Survey(spellings, cells, spellings.mark, spellings.gap_words())
-    return Survey(spellings)
+    return Survey(spellings, is_text=True)
 
 
 def learn(surveys: Sequence[Survey], options: ReadOptions) -> Conventions:
-    marks = [column.mark for column in surveys if column.mark]
+    marks, earlier = [column.mark for column in surveys if column.mark], options.precedent
     mark = options.decimal or max(".,", key=marks.count)
     is_guess = not options.decimal and len(set(marks)) != 1
     if is_guess and not marks:
-        mark = _likelier_mark(surveys, options)
-    words = gaps.ALWAYS.union(options.missing, *(column.gap_words for column in surveys))
+        mark = earlier.decimal or _likelier_mark(surveys, options)
+    found = set(earlier.gap_words).union(*(column.gap_words for column in surveys))
+    words = gaps.ALWAYS.union(options.missing, found.difference(earlier.real_words))
     codes = Spellings(pa.array(options.missing, pa.string())).values(mark) if options.missing else ()
     return Conventions(mark, is_guess, words, tuple(codes))
 
@@ -64,7 +68,7 @@ def _likelier_mark(surveys: Sequence[Survey], options: ReadOptions) -> str:
     """For a file in which every number with a mark looks like 1,234 or 1.234."""
     for column in surveys:
         spellings = column.content
-        if isinstance(spellings, Spellings) and spellings.holds_numbers and len(spellings.doubtful):
+        if isinstance(spellings, Spellings) and not column.is_text and len(spellings.doubtful):
             seen = "," if "," in spellings.doubtful[0].as_py() else "."
             if spellings.looks_grouped and numerals.matching(spellings.doubtful, r"0\D*$").any():
                 return OTHER_MARK[seen]  # whoever writes 1.250 for a fraction writes 7.000, not 7

@@ -11,6 +11,7 @@ from pandas.tseries.api import guess_datetime_format
 from som_core.tables.numerals import matching
 
 _DAY, _MONTH, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])", r"(?:1[5-9]|2[0-2])\d\d"
+_LATE_DAY = r"(?:1[3-9]|[23]\d)"  # which no month can be
 _NAME = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
@@ -47,7 +48,14 @@ def order_is_open(spellings: pa.Array) -> bool:
     return bool(matching(spellings, rf"^\s*{_MONTH}[-/]{_MONTH}[-/]\d\d").all())
 
 
-def days(column: pd.Series) -> np.ndarray:
+def proven_month_first(spellings: pa.Array) -> bool | None:
+    """True if some date is like 02/13/2024, and else False if one is like 13/02/2024."""
+    if matching(spellings, rf"^\s*{_MONTH}[-/.]{_LATE_DAY}[-/.]").any():
+        return True
+    return False if matching(spellings, rf"^\s*{_LATE_DAY}[-/.]{_MONTH}[-/.]").any() else None
+
+
+def days(column: pd.Series, month_first: bool) -> np.ndarray:
     """Days since 1970-01-01, or since midnight for a time alone; NaN where there is no date."""
     if column.dtype.kind == "m":
         return (column / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan)
@@ -55,16 +63,15 @@ def days(column: pd.Series) -> np.ndarray:
         return _since_1970(pd.to_datetime(column, utc=True))
     codes, spellings = pd.factorize(column)
     text = pd.Series(spellings.astype("str")).str.strip()
-    return np.append(_parse(text.where(text.str.match(_PATTERN))), np.nan)[codes]
+    return np.append(_parse(text.where(text.str.match(_PATTERN)), month_first), np.nan)[codes]
 
 
-def _parse(text: pd.Series) -> np.ndarray:
+def _parse(text: pd.Series, month_first: bool) -> np.ndarray:
     is_time = text.str.match(f"(?i){_TIME}$")
     if text.dropna().str.match(_DOTTED_DATE).all():  # 01.02.24 could also be a time
         is_time[:] = False
     clock = text.str.replace(r"^(\d+)\.(\d+)\.", r"\1:\2:", regex=True) if is_time.any() else text
     text = text.mask(is_time, "1970-01-01 " + clock)
-    month_first = text.str.match(rf"{_MONTH}[-/.](?:1[3-9]|[23]\d)[-/.]").any()
     year_first = text.str.match(r"\d{4}")
     values = np.full(len(text), np.nan)
     for rows, day_first in ((year_first, False), (text.notna() & ~year_first, not month_first)):

@@ -16,7 +16,7 @@ from som_core.tables.levels import level_key
 from som_core.tables.scaling import Scaling, offset_and_scale
 from som_core.tables.table import Kind, MatrixKind, Role, Table
 from som_core.threads import in_parts
-from som_core.wording import listing
+from som_core.wording import listing, shortened
 
 MOST_LEVELS = 100  # of one category; the rarer ones share the code "none of these"
 _BLOCK_CELLS = 1 << 19  # features are written a block of rows at a time, which stays in the cache
@@ -58,6 +58,14 @@ class NumberCoding:
             return np.log(np.maximum(values, np.finfo(np.float32).tiny))
         return np.sign(values) * np.log1p(np.abs(values)) if self.log else values
 
+    def surprise(self, table: Table) -> str | None:
+        """The reader itself reports a few stray words among numbers."""
+        if table.column(self.name).kind in ("number", "date"):
+            return None
+        cells = table.frame[self.name]
+        words = cells[cells.notna() & np.isnan(table.numbers(self.name))]
+        return f"has values that are no numbers, taken as missing: {_some(words)}" if len(words) else None
+
     def write(self, values: np.ndarray, out: np.ndarray) -> None:
         out[:, 0] = ((values - self.offset) / self.scale).clip(-_FARTHEST, _FARTHEST)
 
@@ -86,6 +94,10 @@ class CategoryCoding:
         places = {level_key(level): place for place, level in enumerate(self.levels)}
         lookup = [places.get(level_key(level), self.width) for level in column.categories]
         return np.array([*lookup, -1], np.int16)[column.codes]
+
+    def surprise(self, table: Table) -> str | None:
+        new = table.categories(self.name)[self.read(table) == self.width]
+        return f"has values that the map was not trained on: {_some(new)}" if len(new) else None
 
     def write(self, places: np.ndarray, out: np.ndarray) -> None:
         codes = np.vstack([np.eye(self.width + 1, self.width) * self.height, np.full(self.width, np.nan)])
@@ -135,18 +147,21 @@ class Encoder:
         return out
 
     def surprises(self, table: Table) -> list[str]:
-        """A sentence for each category column that holds levels which the encoder does not know."""
-        notes = []
-        for coding in self.codings:
-            if coding.kind == "category" and (new := coding.read(table) == coding.width).any():
-                levels = listing([repr(level) for level in table.categories(coding.name)[new].unique()])
-                notes.append(f"{coding.name} has values that the map was not trained on: {levels}.")
-        return notes
+        """A sentence for each column of new rows that is empty, or holds what the encoder cannot use."""
+        return [
+            f"{coding.name} {fault}."
+            for coding in self.codings
+            if (fault := coding.surprise(table) if table.column(coding.name).distinct else "is empty")
+        ]
 
     def decode(self, features: np.ndarray) -> pd.DataFrame:
         """Numbers in their own units; for a category, its strongest level."""
         pairs = zip(self.codings, self.spans, strict=True)
         return pd.DataFrame({coding.name: coding.decode(features[:, span]) for coding, span in pairs})
+
+
+def _some(values: pd.Series | pd.Categorical) -> str:
+    return listing([repr(shortened(str(value), 40)) for value in values.unique()])
 
 
 def matrix_items(table: Table) -> list[str]:

@@ -28,18 +28,21 @@ class Typed:
     written: pd.Series | None = None
     remarks: tuple[str, ...] = ()  # each follows the column's name in a note
     counts: np.ndarray | None = None  # of each spelling, where they are known already
+    month_first: bool | None = None  # of dates in text, if their order is known
+    real_words: frozenset[str] = frozenset()  # values of its text that would be gaps among numbers
 
 
-def give_kind(column: Survey, conventions: Conventions) -> Typed:
+def give_kind(column: Survey, conventions: Conventions, month_first: bool | None) -> Typed:
+    """`month_first` is the order of the column's earlier dates."""
     content = column.content
     if isinstance(content, pd.Series):
         return _from_typed(content, conventions)
     if isinstance(content, Numbers):
         return _from_numbers(content.values, column.written, conventions, ())
-    if content.holds_numbers:
+    if not column.is_text:
         remarks = tuple(_number_remarks(content, conventions))
         return _from_numbers(content.values(conventions.mark), column.written, conventions, remarks)
-    return _from_text(content, conventions)
+    return _from_text(content, conventions, month_first)
 
 
 def _from_typed(values: pd.Series, conventions: Conventions) -> Typed:
@@ -132,7 +135,7 @@ def _units(spellings: Spellings) -> list[str]:
     return [*units, "none"] if "%" in units and numerals.matching(rest, "[1-9]").any() else units
 
 
-def _from_text(spellings: Spellings, conventions: Conventions) -> Typed:
+def _from_text(spellings: Spellings, conventions: Conventions, month_first: bool | None) -> Typed:
     kept = ~spellings.among(conventions.gap_words)
     text, counts = spellings.text.filter(kept), spellings.counts[kept]
     codes = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)[spellings.codes]
@@ -142,13 +145,17 @@ def _from_text(spellings: Spellings, conventions: Conventions) -> Typed:
     else:
         values = pd.Series(text.take(pa.array(codes, mask=codes < 0)), dtype="str")
     remarks = []
-    if kind == "date" and dates.order_is_open(text):
+    if kind == "date" and (proven := dates.proven_month_first(text)) is not None:
+        month_first = proven
+    if kind == "date" and month_first is None and dates.order_is_open(text):
         remarks.append("the order of day and month is ambiguous; if used as numbers, the day comes first.")
     numbers = spellings.counts[spellings.is_number]
     if len(numbers) > MANY_NUMBERS and 2 * numbers.sum() > counts.sum():
         words = quote_some(spellings.text.filter(spellings.is_stray)[:3].to_pylist())
         remarks.append(f"mostly numbers, but read as text since many cells are not, such as {words}.")
-    return Typed(kind, values, None, tuple(remarks), counts)
+    return Typed(
+        kind, values, None, tuple(remarks), counts, month_first, spellings.gap_words() - conventions.gap_words
+    )
 
 
 def _text_kind(text: pa.Array, counts: np.ndarray) -> Kind:

@@ -20,32 +20,40 @@ MOST_PROBED = 300
 class Matrix:
     kind: MatrixKind
     columns: dict[str, Typed]  # the items' names, then one column for each row, in the order of the rows
+    items: list[str]  # the names of those; any further columns describe the items
     notes: tuple[str, ...]
 
 
 def find_matrix(columns: dict[str, Typed]) -> Matrix | None:
     names = list(columns)
     size = len(columns[names[0]].values)
-    if size < FEWEST_ITEMS or len(names) - size not in (0, 1):
+    if not FEWEST_ITEMS <= size <= len(names):
         return None
-    items = names[-size:]
-    if not all(columns[name].kind == "number" or columns[name].values.isna().all() for name in items):
+    numbers = [name for name in names if columns[name].kind == "number" or columns[name].values.isna().all()]
+    if len(numbers) == len(names) == size + 1:  # the items may be numbered
+        numbers = numbers[1:]
+    if len(numbers) != size:
         return None
-    corner = names[0] if len(names) > size else None
-    matched = _in_row_order(items, columns[corner]) if corner else None
-    items = matched or items
+    others = sorted(set(names).difference(numbers), key=names.index)
+    orders = ((name, _in_row_order(numbers, columns[name])) for name in others)
+    corner, matched = next(((name, order) for name, order in orders if order), (None, None))
+    if not matched and others:
+        if others != names[:1]:
+            return None
+        corner = others[0]
+    items = matched or numbers
     values = np.column_stack([_finite(columns[name]) for name in items])
     mirrored = np.isnan(values) & ~np.isnan(values.T)
     if not matched and not ((not corner or columns[corner].kind != "number") and _looks_square(values)):
         return None
     result = {corner: columns[corner]} if corner else _name_column(items)
-    result |= {name: columns[name] for name in items}
+    result |= {name: columns[name] for name in [*items, *others]}
     notes = _asymmetry(values, items)
     if mirrored.any():
         values = np.where(mirrored, values.T, values)
         result |= {name: Typed("number", pd.Series(values[:, i])) for i, name in enumerate(items)}
         notes += ("Gaps in the matrix were filled from the other side of its diagonal.",)
-    return Matrix(_kind(values), result, notes)
+    return Matrix(_kind(values), result, items, notes)
 
 
 def _finite(column: Typed) -> np.ndarray:

@@ -6,6 +6,7 @@ import io
 from pydantic import BaseModel, ConfigDict
 
 from som_core.errors import SettingError
+from som_core.tables.precedent import Precedent
 
 SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
 _SEPARATORS_BY_NAME = {name: sign for sign, name in SEPARATOR_NAMES.items()} | {"\\t": "\t"}
@@ -20,6 +21,7 @@ class ReadOptions(BaseModel):
     encoding: str | None = None
     missing: tuple[str, ...] = ()  # further codes that mean "no value", such as "-200"
     sheet: str | None = None
+    precedent: Precedent = Precedent()  # set by a model, for the rows that it scores
 
 
 def checked(options: ReadOptions) -> ReadOptions:

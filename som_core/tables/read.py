@@ -17,6 +17,7 @@ from som_core.tables.sources.text import read_text
 from som_core.tables.table import Table
 
 READING_SHARE = 0.7  # of the progress; the rest is typing and profiling
+_COMPRESSED = (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")  # gzip, xz, Zstandard, 7-Zip
 
 
 def read_table(
@@ -44,6 +45,8 @@ def read_table(
 def format_of(path: Path, options: ReadOptions) -> Literal["parquet", "workbook", "text"]:
     """Also refuses the options that do not apply to it."""
     start = _first_bytes(path)
+    if start.startswith(_COMPRESSED):
+        raise TableError("The file is compressed; unpack it first.")
     if start.startswith(parquet.SIGNATURE):
         refuse_unused(options, ("separator", "header_row", "encoding", "sheet"), "a Parquet file")
         return "parquet"

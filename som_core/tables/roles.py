@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +28,8 @@ _GROUPING = re.compile(r"(.* )?(code|type|category|group|region|class|id)")
 _NAME = re.compile(r"(.* )?(name|surname|firstname|lastname|username|email)")
 _DATE = re.compile(r"(.* )?(date|datum|timestamp)( .*)?")
 _TOTAL = re.compile(r"(row |grand )?(total|totals|sum|summe|gesamt)")
+_PADDED = r"0\d+|\+\d{7,}"
+_SHEET_DAYS = 20_000, 60_000  # a spreadsheet's numbers for the days from 1954 to 2064
 COUNT = re.compile(r"(n|num|number|no|count) .+|.+ count|count|.*\b(year|years|age|children|rooms)\b.*")
 
 
@@ -40,7 +43,21 @@ class Facts:
     profile: Profile
 
     def called(self, pattern: re.Pattern[str]) -> bool:
-        return self.named and bool(pattern.fullmatch(" ".join(words(self.name))))
+        return self.named and _is_called(self.name, pattern)
+
+    @cached_property
+    def padded(self) -> bool:
+        """Whole numbers with leading zeros, or telephone numbers with their plus."""
+        written = self.typed.written
+        return self.profile.whole and written is not None and bool(written.str.fullmatch(_PADDED).any())
+
+
+def _is_called(name: str, pattern: re.Pattern[str]) -> bool:
+    return bool(pattern.fullmatch(" ".join(words(name))))
+
+
+def may_name_ids(name: str) -> bool:
+    return _is_called(name, _ID) or _is_called(name, _SERIAL)
 
 
 def suggest_role(columns: Sequence[Facts], position: int) -> tuple[Role, str]:
@@ -56,6 +73,8 @@ def suggest_role(columns: Sequence[Facts], position: int) -> tuple[Role, str]:
         return "ignored", "dates or times"
     if column.typed.kind != "number":
         return _text_role(column)
+    if column.called(_DATE) and _SHEET_DAYS[0] < column.profile.low < column.profile.high < _SHEET_DAYS[1]:
+        return "ignored", "dates or times"
     if column.profile.whole and (role := _whole_number_role(columns, position)):
         return role
     if column.called(_TOTAL) and _adds_up(columns, position):
@@ -105,7 +124,7 @@ def _whole_number_role(columns: Sequence[Facts], position: int) -> tuple[Role, s
     is_corner = position == 0 and not column.named and columns[-1].named
     if (unique and is_corner) or _counts_rows(column, position):
         return "id", "numbers the rows"
-    if column.called(_ADDRESS) and found.distinct > 20:
+    if found.distinct > 20 and (column.called(_ADDRESS) or (found.high > 2_400 and _has_fixed_width(column))):
         return "ignored", "codes, not amounts"
     if column.called(_DATE) and found.low >= 19_000_101:
         return "ignored", "dates or times"

@@ -11,8 +11,9 @@ import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
 from som_core.tables import dates
-from som_core.tables.levels import number_levels, text_levels
+from som_core.tables.levels import level_key, number_levels, text_levels
 from som_core.tables.options import ReadOptions
+from som_core.tables.precedent import Precedent
 from som_core.tables.spellings import Spellings
 
 Kind = Literal["number", "category", "date", "text"]
@@ -32,6 +33,7 @@ class Column(BaseModel):
     distinct: int = 0  # in a large table, only rough for fractions and for text that hardly ever repeats
     mean: float | None = None
     histogram: tuple[int, ...] = ()  # at most 16 bars: equal bins for numbers, else the commonest values
+    padded: bool = False  # whole numbers such as 01234 or +4930123456, which lose something when parsed
     looks_like_codes: bool = False  # whole numbers that probably stand for categories
     likely_missing_code: str | None = None  # such as "-200": pointed out, never assumed
 
@@ -49,6 +51,7 @@ class TableInfo(BaseModel):
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     matrix: MatrixKind | None = None
+    precedent: Precedent = Precedent()  # what it settles for later rows
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class Table:
         """
         column, cells = self.column(name), self.frame[name]
         if column.kind == "date":
-            return dates.days(cells)
+            return dates.days(cells, self.info.precedent.month_first.get(level_key(name), False))
         if column.kind == "number" or cells.dtype.kind == "b":
             values = cells.astype(np.float64).to_numpy()
             if not column.infinite:

@@ -10,6 +10,7 @@ import pytest
 
 from som_core.tables.formulas import FORMULA_START
 from som_core.tables.levels import level_key
+from som_core.tables.subset import take_rows
 
 NAN = np.nan
 
@@ -176,3 +177,8 @@ def test_the_apostrophe_of_an_export_comes_off(read, cells):
     )
     rows = "".join("'" * need + f"{text},1\n" for text, need in zip(texts, needs, strict=True))
     assert cells(read("'=name,n\n" + rows))["=name"] == texts
+
+
+def test_some_rows_keep_the_order_of_day_and_month_that_the_whole_column_shows(column):
+    table = column("2/1/2024", "2/13/2024")
+    assert take_rows(table, np.array([0])).numbers("x")[0] == table.numbers("x")[0]

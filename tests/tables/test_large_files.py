@@ -42,6 +42,11 @@ def test_an_id_deep_in_the_file_keeps_its_digits(read, key):
     assert (written[0], written[DEEP]) == ("100", key)
 
 
+def test_a_fractional_id_keeps_its_trailing_zeros(read):
+    table = read("Item ID,x\n" + "".join(f"1.{row},{row % 7}\n" for row in range(ROWS)))
+    assert table.as_written("Item ID")[[1, 10, 100]].tolist() == ["1.1", "1.10", "1.100"]
+
+
 @pytest.mark.parametrize(
     ("deep", "row", "told"),
     [

@@ -44,3 +44,9 @@ def test_asymmetry_is_reported(read):
 
 def test_a_table_that_happens_to_be_square_is_no_matrix(read):
     assert read(square(np.random.default_rng(1).normal(size=(8, 8))).to_csv(index=False)).info.matrix is None
+
+
+def test_the_names_may_come_last_and_other_text_may_describe_the_items(read):
+    table = read(square(DISTANCES).assign(name=ITEMS, group=list("xy" * 4)).iloc[:, ::-1].to_csv(index=False))
+    assert (table.info.matrix, list(table.frame)) == ("distance", ["name", *ITEMS, "group"])
+    assert [column.role for column in table.info.columns] == ["id", *["feature"] * 8, "ignored"]

@@ -29,7 +29,7 @@ def as_workbook(frame):
         (b"a,b\n,\n", "no rows"),
         (bytes(range(256)) * 4, "not"),
         (bytes(500), "not delimited text"),
-        (gzip.compress(b"a,b\n1,2\n" * 50), "not"),
+        (gzip.compress(b"a,b\n1,2\n" * 50), "compressed"),
         (b'[{"a": 1}]', "not delimited text"),
         (b"%PDF-1.7\n", "not delimited text"),
         (as_workbook(FRAME)[:-200], "damaged workbook"),

@@ -49,6 +49,8 @@ def _cells(column: pd.Series) -> Cells:
         column = column.sparse.to_dense()
     if isinstance(column.dtype, pd.ArrowDtype) and column.dtype.kind in "iufbmM":
         column = pa.array(column).to_pandas(types_mapper=nullable_integer, date_as_object=False)
+    if isinstance(column.dtype, np.dtype) and not column.dtype.isnative:  # as from a FITS file
+        column = column.astype(column.dtype.newbyteorder("="))
     if column.dtype == object:
         column = column.astype(_DTYPES.get(pd.api.types.infer_dtype(column), object))
     if column.dtype.kind in "iubmM":

@@ -17,6 +17,7 @@ from som_core.tables import bare, formulas, limits, numerals
 from som_core.tables.grid import Cells, Grid
 from som_core.tables.options import SEPARATOR_NAMES, ReadOptions
 from som_core.tables.phrases import quote_row
+from som_core.tables.roles import may_name_ids
 from som_core.tables.sources import blocks, decoding
 from som_core.tables.sources.body import Body, Gatherer, without_filler
 from som_core.tables.sources.dialect import NO_SEPARATOR, open_quote_error
@@ -145,6 +146,9 @@ def _bare_columns(layout: Layout, options: ReadOptions) -> dict[int, str]:
     """Text takes more memory than numbers, so a large file's bare numbers are parsed block by block."""
     rows = [row for row in layout.header.pattern.body if len(row) >= layout.width]
     marks = {i: bare.bare_mark([row[i] for row in rows], options.decimal) for i in range(layout.width)}
+    for index, name in enumerate(layout.header.names):
+        if options.precedent.is_text(name) or (marks.get(index) and may_name_ids(name)):
+            marks[index] = None  # as an ID, 1.10 is not 1.1
     return {index: mark for index, mark in marks.items() if mark is not None}
 
 
