@@ -6,10 +6,11 @@ WORKDIR /app
 COPY requirements.txt ./
 RUN pip install --no-cache-dir -r requirements.txt
 
-COPY app.py gunicorn.conf.py ./
+COPY pyproject.toml README.md app.py gunicorn.conf.py ./
 COPY som_core som_core
 COPY pages pages
 COPY assets assets
+RUN pip install --no-cache-dir --no-deps --editable .
 # Compiled for the building machine's CPU; on another kind, the server compiles them again as it starts.
 RUN python -m som_core.runtime.warming && mkdir -p "$SOM_DATA_DIR" && chmod -R a+rwX "$SOM_DATA_DIR" "$NUMBA_CACHE_DIR"
 

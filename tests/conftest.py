@@ -1,9 +1,12 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from som_core import samples
+from tests.browser.driver import CHROMIUM, launch
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -24,6 +27,16 @@ def applications(tmp_path_factory):
     path = tmp_path_factory.mktemp("tables") / "applications.csv"
     samples.credit_applications().to_csv(path, index=False)
     return path
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
+            "no chromium on PATH; install one, such as with `apt-get install chromium`"
+        )
+    with sync_playwright() as playwright:
+        yield launch(playwright)
 
 
 @pytest.fixture(autouse=True)

@@ -35,8 +35,15 @@ def install(app: Dash) -> None:
             response.headers["Strict-Transport-Security"] = "max-age=31536000"
         return response
 
+    def refuse_unknown_callback() -> None:
+        if request.path == "/_dash-update-component" and request.method == "POST":
+            body = request.get_json()
+            if not isinstance(body, dict) or str(body.get("output")) not in app.callback_map:
+                abort(400, "This page is from another version of SOM Explorer; reload it.")
+
     app.server.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
     app.server.before_request(_refuse_other_sites)
+    app.server.before_request(refuse_unknown_callback)
     app.server.after_request(add_headers)
     app.server.register_error_handler(Exception, _refuse)
 

@@ -1,7 +1,10 @@
 """Plain HTTP routes, for what does not fit a callback: uploads, job progress and pages of rows."""
 
+from typing import Any
+
 from flask import Blueprint, Response, jsonify, request
 from werkzeug.exceptions import ClientDisconnected
+from werkzeug.wsgi import LimitedStream
 
 from som_core.errors import SomError
 from som_core.recipe import Recipe
@@ -29,17 +32,17 @@ def upload() -> Response:
     """The body is the file itself. It goes to disk in pieces, so its size costs no memory."""
     own, name = workspace(), request.args.get("name", "")
     request.max_content_length = 2**62  # the store has the limits
+    # gunicorn ends a body that was cut short as if it were whole.
+    body: Any = LimitedStream(request.stream, size) if (size := request.content_length) else request.stream
     try:
         delete_unused_uploads(own.id)
-        store.check_upload(own.id, request.content_length or 0)
+        store.check_upload(own.id, size or 0)
         if "model" in request.args:
-            return jsonify(href=f"score?model={own.add_model(name, request.stream)}")
+            return jsonify(href=f"score?model={own.add_model(name, body)}")
         if source := request.args.get("score"):
             own.model(source)
-            return jsonify(
-                job=own.score(source, name, store.put_upload(own.id, request.stream), ReadOptions())
-            )
-        return jsonify(job=own.upload(name, request.stream, Recipe()))
+            return jsonify(job=own.score(source, name, store.put_upload(own.id, body), ReadOptions()))
+        return jsonify(job=own.upload(name, body, Recipe()))
     except ClientDisconnected:
         raise SomError("The upload was cut short; try it again.") from None
 

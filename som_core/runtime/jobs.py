@@ -55,15 +55,17 @@ class Job:
 
 def work(bodies: Bodies) -> None:
     """Serve the queue until it has no job for this process, which must be one that may be ended."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         queue.fail_silent_jobs()
         while row := queue.next_job():
             perform(row, bodies, if_stuck=lambda: os._exit(1))
     except KeyboardInterrupt:
-        pass
+        os._exit(0)
     except Exception as error:
         sentence_for(error)  # for its log: the job is reported once it falls silent
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def perform(row: Any, bodies: Bodies, if_stuck: Callable[[], object] = lambda: None) -> None:

@@ -173,8 +173,9 @@ class Workspace:
 
     def last_tuning(self, table_id: str) -> Any:
         """The job, or None."""
+        table = self._own(tables, table_id)
         finished = self._all(jobs, jobs.c.kind == "tune", jobs.c.status == "done")
-        return next((job for job in finished if job.order["table"] == table_id), None)
+        return next((job for job in finished if job.order["table"] == table.id), None)
 
     def check(self, run_id: str, kind: Literal["outliers", "segments"]) -> str:
         """Returns the id of the job that tests how stable they are."""

@@ -1,27 +1,13 @@
-import os
-import sys
-
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import CHROMIUM, User, launch
-from tests.servers import serving
-
-
-@pytest.fixture(scope="session")
-def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
-            "no chromium on PATH; install one, such as with `apt-get install chromium`"
-        )
-    with sync_playwright() as playwright:
-        yield launch(playwright)
+from tests.browser.driver import User
+from tests.servers import GUNICORN, serving
 
 
 @pytest.fixture(scope="session")
 def address(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
-    with serving([sys.executable, "-m", "gunicorn", "app:server", "--workers", "2"], folder) as address:
+    with serving(GUNICORN, folder) as address:
         yield address
     assert "Traceback" not in (folder / "log").read_text()
 

@@ -7,37 +7,41 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import User
-from tests.servers import ROOT, serving
+from tests.servers import ROOT, Server, serving
+from tests.services import IF_ROOT, open_folder, tls_proxy
 
 pytestmark = pytest.mark.install
+PASSWORD = "open sesame"
 
 
-def new_environment(folder):
-    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+def new_environment(folder, python=sys.executable):
+    subprocess.run([python, "-m", "venv", folder / "venv"], check=True)
     return {**os.environ, "PATH": f"{folder / 'venv' / 'bin'}:{os.environ['PATH']}", "PYTHONPATH": ""}
 
 
-def draws_a_map(browser, address):
-    user = User(browser, address)
-    user.open()
-    user.sample("Iris flowers")
-    user.train()
-    user.context.close()
-    return not user.faults
+def python_for_anyone():
+    """This one may lie in root's home."""
+    own = Path(sys.executable).resolve()
+    return own if not IF_ROOT or all(each.stat().st_mode & 1 for each in own.parents) else "/usr/bin/python3"
 
 
-def test_the_dockerfile_builds_a_healthy_server(browser, tmp_path):
-    env, workdir, commands = new_environment(tmp_path), tmp_path, {}
+def replay_dockerfile(root):
+    """Build with `root` for `/`. Returns the environment, the working folder, and the steps that are for running."""
+    env, workdir, steps = new_environment(root, python_for_anyone()), root, {}
+    (root / "tmp").mkdir()
+    (root / "tmp").chmod(0o1777)
     for step, text in re.findall(r"^([A-Z]+) (.*)", (ROOT / "Dockerfile").read_text(), re.MULTILINE):
         if step == "ENV":
-            env |= dict(pair.replace("=/", f"={tmp_path}/").split("=") for pair in shlex.split(text))
+            env |= dict(pair.replace("=/", f"={root}/").split("=") for pair in shlex.split(text))
         elif step == "WORKDIR":
-            workdir = tmp_path / text.lstrip("/")
+            workdir = root / text.lstrip("/")
             workdir.mkdir()
         elif step == "COPY":
             *sources, target = text.split()
@@ -49,14 +53,65 @@ def test_the_dockerfile_builds_a_healthy_server(browser, tmp_path):
         elif step == "RUN":
             subprocess.run(text, shell=True, cwd=workdir, env=env, check=True)
         else:
-            commands[step] = text
-    assert set(commands) == {"FROM", "USER", "VOLUME", "EXPOSE", "HEALTHCHECK", "CMD"}
-    with serving(
-        ["sh", "-c", commands["CMD"].replace("0.0.0.0", "127.0.0.1")], tmp_path, workdir, env
-    ) as address:
-        env["PORT"] = address.rsplit(":", 1)[1]
-        subprocess.run(commands["HEALTHCHECK"].split("CMD ")[1], shell=True, env=env, check=True)
-        assert draws_a_map(browser, address)
+            steps[step] = text
+    assert set(steps) == {"FROM", "USER", "VOLUME", "EXPOSE", "HEALTHCHECK", "CMD"}
+    return env, workdir, steps
+
+
+def test_the_container_serves_a_team_behind_a_tls_proxy_under_a_prefix(browser, applications, tmp_path):
+    with open_folder() as root:
+        env, workdir, steps = replay_dockerfile(root)
+        compiled, uid = set(root.rglob("*.nbc")), IF_ROOT and int(steps["USER"])
+        command = ["sh", "-c", steps["CMD"].replace("0.0.0.0", "127.0.0.1")]
+        server = Server(root, command, workdir, env, uid, url_prefix="/som", password=PASSWORD)
+        with server, tls_proxy(tmp_path, server, "/som") as address:
+            assert psutil.Process(server.process.pid).uids().effective != 0
+            subprocess.run(
+                steps["HEALTHCHECK"].split("CMD ")[1], shell=True, env=server.env, user=uid, check=True
+            )
+            share_with_a_colleague(browser, address, applications)
+            usage = subprocess.check_output(
+                ["som-explorer", "usage"], env=server.env, user=uid, cwd=root, text=True
+            )
+            assert len(usage.splitlines()) == 3
+            server.process.terminate()
+            assert server.process.wait(30) == 0
+        assert compiled == set(root.rglob("*.nbc")) != set()
+        assert not re.search(f"Traceback|ERROR|/shared/|{PASSWORD}", server.log.read_text())
+
+
+def signed_in(browser, address, link):
+    user = User(browser, address, ignore_https_errors=True)
+    user.page.goto(link)
+    for typed in ("wrong", PASSWORD):
+        assert user.page.request.get(f"{address}/_dash-layout").status == 401
+        user.page.get_by_label("Password").fill(typed)
+        user.press("Sign in")
+    expect(user.page.get_by_role("navigation")).to_be_visible()
+    user.faults[:] = [fault for fault in user.faults if "status of 401" not in fault]
+    return user
+
+
+def share_with_a_colleague(browser, address, table):
+    owner = signed_in(browser, address, address)
+    owner.upload(table)
+    owner.train()
+    (cookie,) = owner.context.cookies()
+    assert (cookie["secure"], cookie["httpOnly"], cookie["path"]) == (True, True, "/som")
+    owner.go("Share & export")
+    owner.press("Share")
+    guest = signed_in(browser, address, owner.page.get_by_label("Read-only link").input_value())
+    guest.wait_for_map()
+    guest.go("Outliers")
+    expect(guest.column(0).first).to_have_text("1")
+    assert len(guest.download()) == 75
+    owner.press("Stop sharing")
+    expect(owner.page.get_by_label("Read-only link")).to_have_count(0)
+    guest.page.reload()
+    expect(guest.page.get_by_text("no longer shared")).to_be_visible()
+    for user in (owner, guest):
+        user.context.close()
+    assert owner.faults + guest.faults == []
 
 
 def does_the_main_job(browser, env, folder, table):

@@ -1,34 +1,12 @@
-import io
 import threading
 import time
 
 import pytest
 
 from som_core import Recipe, SomError
-from som_core.runtime import jobs, store
-from som_core.runtime.tasks import run_job
-from som_core.runtime.workspace import Workspace
-
-MINE, THEIRS = Workspace("mine"), Workspace("theirs")
-TABLE = b"a,b\n1,2\n3,5\n4,1\n"
-
-
-def loaded(content=TABLE, name="t.csv"):
-    job = MINE.upload(name, io.BytesIO(content), Recipe())
-    run_job(job)
-    return job
-
-
-def trained(table):
-    job = MINE.train(table, Recipe())
-    run_job(job)
-    return job
-
-
-def stored_files():
-    return [
-        path for shelf in ("uploads", "tables", "runs") for path in store.path_of(shelf, "x").parent.iterdir()
-    ]
+from som_core.runtime import jobs, queue
+from som_core.runtime.tasks import BODIES
+from tests.runtime.helpers import MINE, TABLE, THEIRS, loaded, stored_files, trained
 
 
 def test_a_finished_job_leaves_a_run_and_its_error_curve():
@@ -46,7 +24,7 @@ def test_another_workspace_reaches_nothing():
     for attempt in (THEIRS.table, THEIRS.choose, THEIRS.delete_table, THEIRS.read_again):
         with pytest.raises(SomError, match="not in your workspace"):
             attempt(table)
-    for attempt in (THEIRS.run, THEIRS.job, THEIRS.cancel, THEIRS.delete_run, THEIRS.mark_seen):
+    for attempt in (THEIRS.run, THEIRS.job, THEIRS.cancel, THEIRS.delete_run, THEIRS.retry, THEIRS.share):
         with pytest.raises(SomError, match="not in your workspace"):
             attempt(run)
 
@@ -63,78 +41,88 @@ def test_a_corrected_file_under_the_same_name_is_used():
     assert [table.table.info.rows for table in MINE.tables()] == [4, 3]
 
 
-def test_an_upload_is_refused_just_past_the_limit(monkeypatch):
-    monkeypatch.setenv("SOM_MAX_FILE_MB", "1")
-    with pytest.raises(SomError, match="SOM_MAX_FILE_MB"):
-        MINE.upload("t", io.BytesIO(b"x" * 1_000_001), Recipe())
-    assert stored_files() == []
-    MINE.upload("t", io.BytesIO(b"x" * 1_000_000), Recipe())
-    assert len(stored_files()) == 1
-
-
 def test_a_cancelled_job_stops_and_leaves_nothing():
-    steps = []
+    table, before = loaded(), stored_files()
 
-    def body(job):
-        MINE.cancel(job.id)
-        job.report(0.5)
-        steps.append("went on")
+    def cancel_midway(job, **order):
+        job.report = lambda *_: MINE.cancel(job.id)
+        BODIES["train"](job, **order)
 
-    job = jobs.add_job(MINE.id, "test", {})
-    jobs.perform(job, {"test": body})
-    assert (steps, MINE.job(job).status) == ([], "cancelled")
+    job = MINE.train(table, Recipe())
+    jobs.perform(queue.next_job(), {"train": cancel_midway})
+    assert (MINE.job(job).status, MINE.runs(table), stored_files()) == ("cancelled", [], before)
 
 
-def test_a_job_runs_once_however_often_it_is_started():
+def test_a_run_never_takes_the_name_of_another():
     table = loaded()
-    run_job(trained(table))
-    assert [run.name for run in MINE.runs(table)] == ["Run 1"]
+    first, _ = trained(table), trained(table)
+    MINE.delete_run(first)
+    trained(table)
+    assert [run.name for run in MINE.runs(table)] == ["Run 3", "Run 2"]
 
 
-def test_a_job_without_a_heartbeat_is_reported(monkeypatch):
-    job = MINE.train(loaded(), Recipe())
-    assert MINE.open_jobs()[0].status == "new"
-    monkeypatch.setattr(jobs, "SILENT_SECONDS", -1)
-    assert "stopped unexpectedly" in MINE.open_jobs()[0].message
-    run_job(job)
+def test_an_unexpected_fault_is_logged_without_the_value_that_it_quotes(caplog):
+    job, cell = queue.add_job(MINE.id, "test", {}), "sec" + "ret"
+    jobs.perform(queue.next_job(), {"test": lambda _: {}[cell]})
     assert MINE.job(job).status == "failed"
-
-
-def test_an_unexpected_fault_is_logged_and_not_shown(caplog):
-    job = jobs.add_job(MINE.id, "test", {})
-    jobs.perform(job, {"test": lambda _: {}["secret"]})
-    assert MINE.job(job).status == "failed"
-    assert "secret" not in MINE.job(job).message
+    assert cell not in MINE.job(job).message + caplog.text
     assert "KeyError" in caplog.text
 
 
-def test_no_more_jobs_run_at_once_than_the_limit(monkeypatch):
-    monkeypatch.setenv("SOM_MAX_JOBS", "2")
-    running, most = set(), []
+def test_the_queue_takes_turns_between_workspaces(monkeypatch):
+    monkeypatch.setenv("SOM_MAX_JOBS", "1")
+    added = {name: queue.add_job(name[0], "test", {}) for name in ("a1", "a2", "a3")}
+    running = queue.next_job()
+    added |= {name: queue.add_job(name[0], "test", {}) for name in ("b1", "b2", "c1")}
+    names, order = {job: name for name, job in added.items()}, []
+    assert {names[job]: n for job, n in queue.positions().items()} == {
+        "b1": 1,
+        "c1": 2,
+        "a2": 3,
+        "b2": 4,
+        "a3": 5,
+    }
+    while running and len(order) < 9:
+        order.append(names[running.id])
+        jobs.Job(running).finish()
+        if order[-1][0] == "c":  # a user who comes straight back waits for the next round
+            names[queue.add_job("c", "test", {})] = "c"
+        running = queue.next_job()
+    assert order == ["a1", "b1", "c1", "a2", "b2", "c", "a3", "c", "c"]
+
+
+def test_workers_side_by_side_take_each_job_once_and_keep_to_the_limit():
+    running, seen = set(), []
 
     def body(job):
         running.add(job.id)
-        most.append(len(running))
-        time.sleep(0.15)
+        seen.append((job.id, len(running)))
+        time.sleep(0.1)
         running.remove(job.id)
         job.finish()
 
-    added = [jobs.add_job(MINE.id, "test", {}) for _ in range(6)]
-    threads = [threading.Thread(target=jobs.perform, args=(job, {"test": body})) for job in added]
+    def worker():
+        while row := queue.next_job():
+            jobs.perform(row, {"test": body})
+
+    added = [queue.add_job(MINE.id, "test", {}) for _ in range(8)]
+    threads = [threading.Thread(target=worker) for _ in range(5)]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
-    assert (len(most), max(most) <= 2) == (6, True)
+    assert sorted(job for job, _ in seen) == sorted(added)
+    assert max(at_once for _, at_once in seen) <= 2
 
 
-def test_deleting_a_table_removes_all_that_came_from_it():
-    table = loaded()
-    again = MINE.read_again(table, missing=["5"])
-    run_job(again)
-    trained(table)
-    MINE.delete_table(table)
-    assert len(stored_files()) == 2  # the other reading, and the file that it needs
-    assert MINE.table(again).table.column("b").missing == 1
-    MINE.delete_table(again)
-    assert stored_files() == []
+def test_a_waiting_job_fails_only_if_a_worker_was_called_and_none_is_there(monkeypatch):
+    first, second = (queue.add_job(MINE.id, "test", {}) for _ in range(2))
+    assert not queue.call_worker(THEIRS.id)
+    assert queue.call_worker(MINE.id)
+    queue.next_job()
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + 31)
+    assert {job.id: job.status for job in MINE.open_jobs()} == {first: "failed", second: "waiting"}
+    assert queue.call_worker(MINE.id)
+    monkeypatch.setattr(time, "time", lambda: now + 62)
+    assert "No worker" in MINE.open_jobs()[0].message
