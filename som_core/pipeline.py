@@ -13,13 +13,13 @@ from som_core.analysis.outliers.score import fit_outliers
 from som_core.analysis.quality import measure_quality
 from som_core.analysis.replay import Recorder, Replay
 from som_core.analysis.segments.naming import segment_names
-from som_core.analysis.segments.segmenter import fit_segmenter
+from som_core.analysis.segments.segmenter import Segmenter, fit_segmenter
 from som_core.analysis.summaries import summarize
 from som_core.analysis.trained import TrainedMap
 from som_core.errors import TableError
 from som_core.maps.estimator import SOM
 from som_core.maps.options import MapOptions
-from som_core.maps.plan import plan_for
+from som_core.maps.plan import Plan, plan_for
 from som_core.maps.quality import quantization_error
 from som_core.maps.sampling import sample_of
 from som_core.maps.survey import SURVEYED_ROWS, Survey, survey_of
@@ -53,20 +53,9 @@ def chosen_rows(table: Table, recipe: Recipe) -> Table:
 def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Result:
     table, roles, encoder = prepare(table, recipe)
     rows = encoder.encode(table)
-    survey = survey_of(rows)
-    options = options_for(recipe.map, roles, survey)
-    plan, arguments = plan_for(options, survey), dict(options)
-    grid, recorder = plan.grid, Recorder(plan.grid, survey)
-    if roles.matrix and options.init == "pca":
-        arguments["init"] = mds_start(dissimilarities(table, roles.matrix), rows, grid, plan.sigma)
-    som = SOM(**arguments).fit(rows, progress=_watcher(rows, recorder, progress) if progress else None)
-    trained = TrainedMap(encoder, grid, som.weights_.reshape(grid.size, -1), rows, som.labels_)
+    trained, plan, replay = fit_map(table, roles, encoder, rows, recipe.map, progress)
     outliers, segmenter = fit_outliers(trained), fit_segmenter(trained)
     placement = place(rows, trained.best, trained.weights, outliers, encoder)
-    count = recipe.segments or segmenter.suggested
-    of_node = segmenter.cut(count, recipe.segment_method)
-    summaries = [summarize(table, c.name, c.kind, placement.nodes, grid.size) for c in encoder.codings]
-    names = segment_names(of_node, trained.hits, summaries)
     model = Model(
         recipe=recipe,
         roles=roles,
@@ -79,10 +68,40 @@ def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Res
         unusual_from=_unusual_from(placement.scores[trained.best >= 0]),
         segmenter=segmenter,
         baseline=baseline_of(table, encoder, trained.hits),
-        segments=Segments(recipe.segment_method, count, of_node, names),
+        segments=_segments(table, trained, segmenter, recipe),
         precedent=table.info.precedent,
     )
-    return Result(table, model, placement, recorder.replay() if progress else None)
+    return Result(table, model, placement, replay)
+
+
+def fit_map(
+    table: Table,
+    roles: Roles,
+    encoder: Encoder,
+    rows: np.ndarray,
+    options: MapOptions,
+    progress: Progress | None = None,
+) -> tuple[TrainedMap, Plan, Replay | None]:
+    """`rows` are the table's, encoded."""
+    survey = survey_of(rows)
+    options = options_for(options, roles, survey)
+    plan, arguments = plan_for(options, survey), dict(options)
+    grid, recorder = plan.grid, Recorder(plan.grid, survey)
+    if roles.matrix and options.init == "pca":
+        arguments["init"] = mds_start(dissimilarities(table, roles.matrix), rows, grid, plan.sigma)
+    som = SOM(**arguments).fit(rows, progress=_watcher(rows, recorder, progress) if progress else None)
+    trained = TrainedMap(encoder, grid, som.weights_.reshape(grid.size, -1), rows, som.labels_)
+    return trained, plan, recorder.replay() if progress else None
+
+
+def _segments(table: Table, trained: TrainedMap, segmenter: Segmenter, recipe: Recipe) -> Segments:
+    count = recipe.segments or segmenter.suggested
+    of_node = segmenter.cut(count, recipe.segment_method)
+    # Names need only each segment's totals, so a segment stands in for a node.
+    of_row = np.append(of_node, -1).astype(np.int32)[trained.best]
+    summaries = [summarize(table, c.name, c.kind, of_row, count) for c in trained.encoder.codings]
+    names = segment_names(np.arange(count), np.bincount(of_node, trained.hits), summaries)
+    return Segments(recipe.segment_method, count, of_node, names)
 
 
 def preview_survey(table: Table, recipe: Recipe) -> Survey:

@@ -91,10 +91,9 @@ def _of_numbers(
     means = np.array([summary.sums[chosen].sum(), summary.sums[~chosen].sum()]) / sizes
     gap = means[0] - means[1]
     within = (summary.squares.sum() - sizes @ means**2) / max(sizes.sum() - 2, 1)
-    spread = np.sqrt(
-        max(within, gap**2 / 100)
-    )  # a column that splits the rows perfectly gets 10, not infinity
-    effect = gap / spread if spread else 0.0
+    # A column that splits the rows perfectly gets 10, not infinity.
+    spread = np.sqrt(max(within, gap**2 / 100))
+    effect = round(gap / spread, 9) if spread else 0.0  # so that rounding errors do not break ties
     return Difference(summary, effect, summary.low + means[0], summary.low + means[1], None, inside, outside)
 
 

@@ -18,15 +18,16 @@ from som_core.tables.roles import Facts, looks_like_codes, suggest_role
 from som_core.tables.table import Column, Role, Table, TableInfo
 from som_core.threads import in_order
 
+_WORTH_THREADS = 20_000  # rows; on shorter columns, threads mostly wait for the GIL
+
 
 def assemble(grid: Grid, progress: Callable[[float], None]) -> Table:
     names, earlier = unique_names(grid.names), grid.options.precedent
-    surveys = list(
-        in_order(lambda column: survey(*column, grid.options), zip(names, grid.columns, strict=True))
-    )
+    each = in_order if grid.rows >= _WORTH_THREADS else map
+    surveys = list(each(lambda n: survey(names[n], grid.columns[n], grid.options), range(len(names))))
     conventions = learn(surveys, grid.options)
     progress(0.4)
-    kinds = in_order(
+    kinds = each(
         lambda n: give_kind(surveys[n], conventions, earlier.month_first.get(level_key(names[n]))),
         range(len(names)),
     )
@@ -37,7 +38,7 @@ def assemble(grid: Grid, progress: Callable[[float], None]) -> Table:
     made_up = {name for name, given in zip(names, grid.names, strict=True) if not given.strip()}
     facts = [
         Facts(name, name not in made_up, typed[name], found)
-        for name, found in zip(typed, in_order(profile, typed.values()), strict=True)
+        for name, found in zip(typed, each(profile, typed.values()), strict=True)
     ]
     roles = _matrix_roles(facts, matrix.items) if matrix else _roles(facts, grid.row_names)
     info = TableInfo(

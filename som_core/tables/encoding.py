@@ -96,8 +96,9 @@ class CategoryCoding:
         return np.array([*lookup, -1], np.int16)[column.codes]
 
     def surprise(self, table: Table) -> str | None:
-        new = table.categories(self.name)[self.read(table) == self.width]
-        return f"has values that the map was not trained on: {_some(new)}" if len(new) else None
+        if not (new := self.read(table) == self.width).any():
+            return None
+        return f"has values that the map was not trained on: {_some(table.categories(self.name)[new])}"
 
     def write(self, places: np.ndarray, out: np.ndarray) -> None:
         codes = np.vstack([np.eye(self.width + 1, self.width) * self.height, np.full(self.width, np.nan)])

@@ -15,7 +15,7 @@ from som_core.files import replacing
 from som_core.tables.formulas import FORMULA_START
 from som_core.threads import in_order
 
-_PIECE = 20_000
+_PIECE_CELLS = 500_000
 
 
 def _as_text(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
@@ -37,12 +37,15 @@ def _csv(numbered: tuple[int, pa.Table]) -> bytes:
     return out.getvalue().to_pybytes()
 
 
+def _cut(table: pa.Table) -> Iterator[pa.Table]:
+    rows = max(_PIECE_CELLS // table.num_columns, 1_000)
+    return (table.slice(start, rows) for start in range(0, max(len(table), 1), rows))
+
+
 def csv_pieces(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
     """One CSV file from frames with the same columns. The byte-order mark tells Excel that it is UTF-8."""
     tables = (pa.Table.from_pandas(frame, preserve_index=False) for frame in frames)
-    pieces = (
-        table.slice(start, _PIECE) for table in tables for start in range(0, max(len(table), 1), _PIECE)
-    )
+    pieces = (piece for table in tables for piece in _cut(table))
     yield b"\xef\xbb\xbf"
     yield from in_order(_csv, enumerate(pieces))
 

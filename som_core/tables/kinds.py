@@ -85,7 +85,9 @@ def _whole_if_possible(values: np.ndarray, text: pa.ChunkedArray | None) -> pd.S
 
 def _are_long_codes(values: np.ndarray, written: pd.Series) -> bool:
     """More digits than any number type holds, and as many in each cell."""
-    cells = written.dropna() if has_long_numbers(values) else written[:0]
+    if not has_long_numbers(values):
+        return False
+    cells = written.dropna()
     return bool(cells.str.isdigit().all() and cells.str.len().nunique() == 1)
 
 

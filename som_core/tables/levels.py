@@ -1,10 +1,11 @@
 """Levels of a category: spellings that differ only in case, spacing or Unicode form are one."""
 
 import unicodedata
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 _TYPOGRAPHY = str.maketrans("‘’“”‐–—−", "''\"\"----", "\x00\u00ad\u200b\ufeff")
 
@@ -17,24 +18,24 @@ def level_key(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def merge_spellings(spellings: Sequence[str], codes: np.ndarray) -> pd.Categorical:
-    """Sorted levels, each named by its commonest spelling. `codes` index `spellings`; -1 is a gap."""
-    counts = np.bincount(codes[codes >= 0], minlength=len(spellings))
-    keys = [level_key(spelling) for spelling in spellings]
-    names: dict[str, str] = {}
-    for index in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
-        names.setdefault(keys[index], spellings[index].strip())
-    positions = {key: position for position, key in enumerate(sorted(names))}
-    recoded = np.array([*(positions.get(key, -1) for key in keys), -1], np.int32)
-    levels = pd.Index([names[key] for key in positions], dtype="str")
-    return pd.Categorical.from_codes(recoded[codes], levels, validate=False)
+def _level_keys(texts: pa.Array) -> pa.Array:
+    """`level_key` of each. For plain words with single spaces between them, that is their lower case."""
+    odd = pc.invert(pc.match_substring_regex(texts, r"^[!-~]+( [!-~]+)*$"))
+    keys = [level_key(text) for text in texts.filter(odd).to_pylist()]
+    return pc.replace_with_mask(pc.ascii_lower(texts), odd, pa.array(keys, texts.type))
 
 
 def text_levels(column: pd.Series) -> pd.Categorical:
-    if column.dtype == "category":
-        return merge_spellings(column.cat.categories.tolist(), column.array.codes)
-    codes, spellings = pd.factorize(column)
-    return merge_spellings(spellings.astype("str").tolist(), codes)
+    """Sorted levels, each named by its commonest spelling."""
+    is_coded = column.dtype == "category"
+    codes, found = (column.array.codes, column.array.categories) if is_coded else pd.factorize(column)
+    counts = np.bincount(codes[codes >= 0], minlength=len(found))
+    used = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    spellings = pa.chunked_array(pa.array(found.astype("str"))).combine_chunks().take(used)
+    places = np.full(len(found) + 1, -1, np.int32)  # the last serves the gaps
+    places[used] = pc.rank(_level_keys(spellings), tiebreaker="dense").to_numpy() - 1
+    names = pc.utf8_trim_whitespace(spellings.take(np.unique(places[used], return_index=True)[1]))
+    return pd.Categorical.from_codes(places[codes], pd.Index(names, dtype="str"), validate=False)
 
 
 def number_levels(column: pd.Series) -> pd.Categorical:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from som_core.tables.kinds import Typed, is_whole
 from som_core.tables.levels import number_text, text_levels
+from som_core.tables.table import as_floats
 
 BARS = 16
 SAMPLE = 50_000
@@ -55,7 +56,7 @@ def _lookalikes(levels: list[str]) -> tuple[str, ...]:
 
 
 def _of_numbers(column: pd.Series) -> Profile:
-    values = column.astype(np.float64).to_numpy()
+    values = as_floats(column)
     return (len(values) > 2 * SAMPLE and _of_many_fractions(values)) or _by_sorting(values, column)
 
 

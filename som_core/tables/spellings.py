@@ -11,6 +11,7 @@ from som_core.tables.numerals import OTHER_MARK
 
 MANY_NUMBERS = 10  # with more distinct numbers than this, a column is no list of coded answers
 PROBES = 5_000
+_MUCH_TEXT = 5_000_000  # bytes
 
 
 class Spellings:
@@ -79,7 +80,7 @@ class Spellings:
 
 def _encode(cells: numerals.Text) -> tuple[pa.Array, np.ndarray]:
     """Hashing is slow and gains nothing where cells hardly ever repeat, so there each stands for itself."""
-    if len(cells) > 20 * PROBES:
+    if len(cells) > 20 * PROBES or (len(cells) > 2 * PROBES and cells.nbytes > _MUCH_TEXT):
         spread = np.random.default_rng(0).choice(len(cells), PROBES, replace=False)
         if len(cells.take(np.sort(spread)).unique()) > 0.996 * PROBES:
             return pa.chunked_array(cells).combine_chunks().cast(pa.string()), np.arange(len(cells))

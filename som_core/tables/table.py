@@ -54,6 +54,12 @@ class TableInfo(BaseModel):
     precedent: Precedent = Precedent()  # what it settles for later rows
 
 
+def as_floats(cells: pd.Series) -> np.ndarray:
+    """float64, with NaN at the gaps."""
+    is_plain = isinstance(cells.dtype, np.dtype)
+    return cells.to_numpy(np.float64) if is_plain else cells.to_numpy(np.float64, na_value=np.nan)
+
+
 @dataclass(frozen=True)
 class Table:
     """`frame` has one row for each data row, a RangeIndex and unique names: numbers parsed, text as written."""
@@ -78,7 +84,7 @@ class Table:
         if column.kind == "date":
             return dates.days(cells, self.info.precedent.month_first.get(level_key(name), False))
         if column.kind == "number" or cells.dtype.kind == "b":
-            values = cells.astype(np.float64).to_numpy()
+            values = as_floats(cells)
             if not column.infinite:
                 return values
         else:

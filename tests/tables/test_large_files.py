@@ -101,6 +101,13 @@ def test_a_late_open_quote_is_refused(read):
         read(file('7,1.5,"a'))
 
 
+def test_an_open_quote_is_found_among_cells_that_span_lines(read):
+    lines = [f'{n},"first\nsecond"\n' for n in range(ROWS)]
+    lines[DEEP] = f'{DEEP},"never closed\n'
+    with pytest.raises(TableError, match="line 5,002"):
+        read("n,note\n" + "".join(lines))
+
+
 def test_progress_rises_from_0_to_1(read):
     shares = []
     read(file("7,oops,a"), shares.append)

@@ -38,15 +38,16 @@ def _may_end_in_quotes(data: bytes, separator: str, before: bool) -> bool:
     """Whether the last quote that is not doubled starts a cell. A false alarm only makes a block longer."""
     if b'"' not in data:
         return before
-    head, quote, _ = data.replace(b'""', b"").rpartition(b'"')
-    if not quote:
-        return before
     ends = separator.encode() + b"\r\n"
-    return head[-1:] in ends + b"\t" or head.rstrip(b" ")[-1:] in ends
+    for part in (data[data.rfind(b"\n", 0, -1) + 1 :], data):  # the last line mostly settles it
+        head, quote, _ = part.replace(b'""', b"").rpartition(b'"')
+        if quote:
+            return head[-1:] in ends + b"\t" or head.rstrip(b" ")[-1:] in ends
+    return before
 
 
 def split(data: bytes, dialect: Dialect, width: int) -> Split:
-    """By Arrow where each line is one row that fits; otherwise by Python's slower, more lenient reader."""
+    """By Arrow where each row fits and no quote is in doubt; otherwise by Python's slower, more lenient reader."""
     if not data.isascii():
         data.decode()  # raises unless it is UTF-8
     has_quotes = b'"' in data
@@ -56,11 +57,20 @@ def split(data: bytes, dialect: Dialect, width: int) -> Split:
         columns = _split_by_arrow(data, dialect, width)
     except pa.ArrowInvalid:
         return _split_by_python(data, dialect, width)
-    if has_quotes and (
-        len(columns[0]) != _line_count(data) or _may_end_in_quotes(data, dialect.separator, False)
-    ):
+    lines = _line_count(data) if has_quotes else len(columns[0])
+    spans_lines = lines != len(columns[0]) or _may_end_in_quotes(data, dialect.separator, False)
+    if spans_lines and not _closes_all_quotes(data, dialect.separator):
         return _split_by_python(data, dialect, width)
-    return Split(columns, len(data), len(columns[0]), [])
+    return Split(columns, len(data), lines, [])
+
+
+def _closes_all_quotes(data: bytes, separator: str) -> bool:
+    """Whether every cell that starts with a quote ends with one. Arrow lets an open one swallow rows."""
+    ends = rf"\x{ord(separator):02x}\r\n"
+    cell = f'(?:"(?:[^"]|"")*"|[^"{ends}][^{ends}]*)?'
+    return pc.match_substring_regex(
+        pa.scalar(data, pa.large_binary()), f"^{cell}(?:[{ends}]{cell})*$"
+    ).as_py()
 
 
 def _line_count(data: bytes) -> int:

@@ -30,7 +30,10 @@ class Pattern:
         )
 
     def is_data(self, row: Row) -> bool:
-        return 2 * filled(row) > self.typical and self.fits(row) >= max(3 * self.misfits(row), 1)
+        if 2 * filled(row) <= self.typical:
+            return False
+        fits = self.fits(row)  # where three quarters do, the misfits need no counting
+        return fits > 0 and (4 * fits >= 3 * len(self.kinds) or fits >= 3 * self.misfits(row))
 
     def recurring(self, row: Row) -> int:
         """How many of the row's words occur in the same column of other rows."""
