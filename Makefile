@@ -11,15 +11,16 @@ test: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/python -m som_core.runtime.warming
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Slow: replays the Dockerfile, and installs the wheel, each in a new environment.
 test-install: .venv/dev-installed
-	$(BIN)/pytest -m install
+	$(BIN)/pytest -m install --numprocesses 2
 
 # The other SOM libraries, and PyTorch with them, stay out of the app's environment.
 bench: .venv-bench/installed
-	for name in peers whole_path reading scoring browser defaults outliers segments; do \
+	for name in peers whole_path reading scoring features browser pages load defaults outliers segments; do \
 		.venv-bench/bin/python -m benchmarks.$$name || exit; \
 	done
 

@@ -78,7 +78,7 @@ def _open_workspace(token: str) -> ResponseReturnValue:
     own = Workspace(session.get("workspace", ""))
     has_work = bool(own.tables() or own.models())
     sent = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
-    if request.method == "GET" and wanted != own.id and (has_work or sent):
+    if request.method != "POST" and wanted != own.id and (has_work or sent):
         text = "Whoever has this link sees all that you upload there, so open it only if it is your own."
         way_back = in_full(private_link(own.id)) if has_work else None
         return plain_page("Open another workspace?", text, button="Open it", way_back=way_back)

@@ -80,7 +80,7 @@ def keeping(workspace: str, shelf: Shelf, name: str | Callable[[], str]) -> Iter
 
 
 def remove_files(*conditions: sa.ColumnElement[bool]) -> None:
-    """The files go before their records, so that this also works on a full disk."""
+    """The files go before their records, so that none is ever left uncounted."""
     found = fetch(sa.select(files).where(*conditions))
     for file in found:
         _erase(path_of(file.shelf, file.id))

@@ -1,5 +1,7 @@
 """The app on Celery, Redis and PostgreSQL."""
 
+import signal
+
 import psycopg
 import pytest
 import redis
@@ -78,10 +80,10 @@ def test_a_killed_worker(stack, user):
     user.done(user.retry(unanswered))
 
 
-def test_redis_stops_and_the_page_offers_to_try_again(browser, stack, user):
+def test_redis_stops_and_the_page_offers_to_try_again(browser, stack, user, applications):
     person = User(browser, stack.web.address)
     person.open()
-    person.sample("Iris flowers")
+    person.upload(applications)
     person.go("Train")
     running = midway(user)
     stack.redis.kill()
@@ -100,3 +102,10 @@ def test_redis_stops_and_the_page_offers_to_try_again(browser, stack, user):
     person.press("Try again")
     person.wait_for_map()
     person.context.close()
+
+
+def test_the_signal_that_compose_sends_stops_a_worker_cleanly(stack, content):
+    job = midway(user := Veteran(stack.web.address, content))
+    stack.celery.process.send_signal(signal.SIGQUIT)
+    stack.celery.process.wait(60)
+    assert "server was stopped" in user.ended(job)["message"]

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 
 import psutil
 import pytest
+from playwright.sync_api import expect
 
+from tests.browser.driver import User
 from tests.servers import Server, until
 from tests.team.client import Client, RefusedError
 from tests.team.recovery import SILENT_SECONDS, Veteran, busiest, midway
@@ -58,12 +60,20 @@ def test_a_job_outlives_the_web_workers(server, user):
     user.post(f"/api/jobs/{job}/cancel")
 
 
-def test_the_whole_server_is_killed(server, user):
-    job, queued = midway(user), user.train(user.table)
+def test_the_whole_server_is_killed_while_a_page_waits_in_the_queue(browser, server, user, applications):
+    person = User(browser, server.address)
+    person.open()
+    person.upload(applications)
+    person.go("Train")
+    job = midway(user)
+    person.press("Train")
+    expect(person.page.locator("#job-text")).to_contain_text("number 1 in the queue")
     server.kill()
+    expect(person.page.get_by_role("alert")).to_have_text("The server does not answer.")
     server.start()
+    person.wait_for_map()
+    person.context.close()
     assert "stopped unexpectedly" in user.ended(job)["message"]
-    user.done(queued)
     user.check_retry(job)
 
 
