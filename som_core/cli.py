@@ -1,5 +1,7 @@
 """The `som-explorer` command. Each subcommand imports what it needs, so that `--help` answers at once."""
 
+import atexit
+import gc
 import json
 import re
 import sys
@@ -200,6 +202,7 @@ def _say(line: str, err: bool = False) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # spares the last collection, which is a quarter of a small table's run
     try:
         commands(standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

@@ -9,10 +9,10 @@ import numpy as np
 from som_core.analysis.features import repeated_columns, variance_shares
 from som_core.describe import cautions
 from som_core.maps.batch import train_batch
-from som_core.maps.estimator import SOM
 from som_core.maps.plan import automatic_nodes
 from som_core.maps.quality import quantization_error, topographic_error
 from som_core.maps.sampling import sample_of
+from som_core.maps.training import train_map
 from som_core.pipeline import Result
 from som_core.recipe import Recipe
 from som_core.tables.encoding import ColumnChoice
@@ -68,7 +68,7 @@ def _training_faults(result: Result, rows: np.ndarray) -> Iterator[Finding]:
         yield Finding("still improving", text, *fix)
     if (error := topographic_error(rows, model.weights, model.grid)) > _UNORDERED:
         quick = automatic.replace(grid=(model.grid.rows, model.grid.cols), algorithm="batch")
-        if error > SOM(**dict(quick)).fit(rows).topographic_error(rows) + _UNORDERED:
+        if error > topographic_error(rows, train_map(rows, quick)[1], model.grid) + _UNORDERED:
             text = f"It is not in order: for {percent(error)} of the rows, the two best nodes lie apart."
             yield Finding("unordered", text, *fix)
 

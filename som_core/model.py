@@ -146,7 +146,8 @@ class Model:
     def reading_with(self, reading: ReadOptions) -> ReadOptions:
         """A new file may be laid out in another way, but its cells mean what the training file's did."""
         missing = tuple(dict.fromkeys(self.recipe.reading.missing + reading.missing))
-        precedent = self.precedent.model_copy(update={"features": tuple(map(level_key, self.encoder.names))})
+        features, gap_words = tuple(map(level_key, self.encoder.names)), self.precedent.gap_words + missing
+        precedent = self.precedent.model_copy(update={"features": features, "gap_words": gap_words})
         return reading.model_copy(update={"missing": missing, "precedent": precedent})
 
     def matched_to(self, table: Table) -> "Model":

@@ -17,12 +17,13 @@ from som_core.analysis.segments.segmenter import Segmenter, fit_segmenter
 from som_core.analysis.summaries import summarize
 from som_core.analysis.trained import TrainedMap
 from som_core.errors import TableError
-from som_core.maps.estimator import SOM
 from som_core.maps.options import MapOptions
 from som_core.maps.plan import Plan, plan_for
 from som_core.maps.quality import quantization_error
 from som_core.maps.sampling import sample_of
+from som_core.maps.search import nearest_nodes
 from som_core.maps.survey import SURVEYED_ROWS, Survey, survey_of
+from som_core.maps.training import Watcher, train_map
 from som_core.model import EXPLAINED_SHARE, Model, Placement, Segments, place
 from som_core.recipe import Recipe, Roles, roles_for
 from som_core.tables.encoding import Encoder, fit_encoder
@@ -85,12 +86,14 @@ def fit_map(
     """`rows` are the table's, encoded."""
     survey = survey_of(rows)
     options = options_for(options, roles, survey)
-    plan, arguments = plan_for(options, survey), dict(options)
+    plan = plan_for(options, survey)
     grid, recorder = plan.grid, Recorder(plan.grid, survey)
     if roles.matrix and options.init == "pca":
-        arguments["init"] = mds_start(dissimilarities(table, roles.matrix), rows, grid, plan.sigma)
-    som = SOM(**arguments).fit(rows, progress=_watcher(rows, recorder, progress) if progress else None)
-    trained = TrainedMap(encoder, grid, som.weights_.reshape(grid.size, -1), rows, som.labels_)
+        options = options.replace(
+            init=mds_start(dissimilarities(table, roles.matrix), rows, grid, plan.sigma)
+        )
+    _, weights = train_map(rows, options, survey, _watcher(rows, recorder, progress) if progress else None)
+    trained = TrainedMap(encoder, grid, weights, rows, nearest_nodes(rows, weights)[:, 0].astype(np.int64))
     return trained, plan, recorder.replay() if progress else None
 
 
@@ -126,7 +129,7 @@ def prepare(table: Table, recipe: Recipe) -> tuple[Table, Roles, Encoder]:
     return table, roles, encoder
 
 
-def _watcher(rows: np.ndarray, recorder: Recorder, progress: Progress) -> Callable[[float, np.ndarray], None]:
+def _watcher(rows: np.ndarray, recorder: Recorder, progress: Progress) -> Watcher:
     watched = rows[sample_of(len(rows), _WATCHED_ROWS)]
 
     def watch(done: float, weights: np.ndarray) -> None:

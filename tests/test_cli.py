@@ -128,6 +128,12 @@ def test_an_output_replaces_neither_a_link_nor_a_pipe(command, applications, tmp
     assert (link.is_symlink(), pipe.is_fifo(), len(pd.read_csv(tmp_path / "may.csv"))) == (True, True, 1500)
 
 
+def test_training_does_without_the_slowest_imports(applications):
+    script = "import sys, som_core; som_core.analyze(sys.argv[1]).summary(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script, applications], text=True).split()
+    assert not {"sklearn", "scipy.stats"} & set(loaded)
+
+
 def test_help_loads_no_heavy_library():
     script = "import sys, som_core.cli; print({'numpy', 'pandas', 'pydantic', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

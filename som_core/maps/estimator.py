@@ -1,7 +1,5 @@
 """`SOM`, a scikit-learn estimator on numeric arrays."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -10,16 +8,13 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from som_core.maps.batch import train_batch
 from som_core.maps.grid import Grid, Topology
 from som_core.maps.neighborhood import Neighborhood
-from som_core.maps.online import train_online
 from som_core.maps.options import Algorithm, Decay, MapOptions
-from som_core.maps.plan import plan_for
 from som_core.maps.quality import quantization_error, topographic_error
 from som_core.maps.search import distances, nearest_nodes
-from som_core.maps.starts import Start, starting_weights
-from som_core.maps.survey import survey_of
+from som_core.maps.starts import Start
+from som_core.maps.training import Watcher, train_map
 
 
 class SOM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -76,24 +71,12 @@ class SOM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.init = init
         self.random_state = random_state
 
-    def fit(
-        self, X: ArrayLike, y: object = None, *, progress: Callable[[float, np.ndarray], None] | None = None
-    ) -> Self:
+    def fit(self, X: ArrayLike, y: object = None, *, progress: Watcher | None = None) -> Self:
         """`progress` gets the share done and the weights so far (nodes, features). It may raise to stop."""
         options = MapOptions(**{name: getattr(self, name) for name in MapOptions.model_fields})
         rows = self._rows(X, fitting=True)
-        survey = survey_of(rows)
-        plan = plan_for(options, survey)
-        rng = np.random.default_rng(options.random_state)
-        start = starting_weights(options.init, rows, survey, plan.grid, rng)
-        train = partial(train_online, watched=bool(progress)) if plan.algorithm == "online" else train_batch
-        if progress:
-            progress(0.0, start)
-        for done, weights in train(rows, start, plan, rng):
-            if progress:
-                progress(done, weights)
-        self.plan_ = plan
-        self.weights_ = np.ascontiguousarray(weights).reshape(plan.grid.rows, plan.grid.cols, -1)
+        self.plan_, weights = train_map(rows, options, watch=progress)
+        self.weights_ = weights.reshape(self.plan_.grid.rows, self.plan_.grid.cols, -1)
         self.labels_ = self._best(rows)
         return self
 
