@@ -153,7 +153,7 @@ def train(file: Path, model: Path | None, rows: Path | None, **options: Any) -> 
     result = analyze(
         file,
         label=False if options["no_label"] else options["label"],
-        recipe=recipe.replace(reading=dict(recipe.reading) | _given(options, *_READING)),
+        recipe=recipe.replace(reading=recipe.reading.replace(**_given(options, *_READING))),
         **_given(options, "ignore", "scaling", "segments"),
         **_given(options, "grid", "sigma", "learning_rate", "iterations", "random_state"),
     )

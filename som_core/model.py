@@ -21,7 +21,7 @@ from som_core.maps.grid import Grid
 from som_core.maps.plan import Plan
 from som_core.maps.search import distances, nearest_nodes
 from som_core.model_file import model_bytes
-from som_core.recipe import Recipe, Roles, recipe_from
+from som_core.recipe import Recipe, Roles
 from som_core.tables.encoding import Encoder
 from som_core.tables.levels import level_key
 from som_core.tables.lookup import find_columns
@@ -123,7 +123,7 @@ class Model:
 
     def score(self, source: Source, reading: ReadOptions | Mapping[str, Any] | None = None) -> pd.DataFrame:
         """The scored rows of a file or frame. Columns are matched by name; what is doubtful raises a warning."""
-        table = read_table(source, self.reading_with(recipe_from({"reading": reading or {}}).reading))
+        table = read_table(source, self.reading_with(ReadOptions(**dict(reading or {}))))
         rows, notes = self.score_table(table)
         for note in notes:
             warnings.warn(note, stacklevel=2)
@@ -148,7 +148,7 @@ class Model:
         missing = tuple(dict.fromkeys(self.recipe.reading.missing + reading.missing))
         features, gap_words = tuple(map(level_key, self.encoder.names)), self.precedent.gap_words + missing
         precedent = self.precedent.model_copy(update={"features": features, "gap_words": gap_words})
-        return reading.model_copy(update={"missing": missing, "precedent": precedent})
+        return reading.replace(missing=missing, precedent=precedent)
 
     def matched_to(self, table: Table) -> "Model":
         """The same model, calling its columns as `table` does."""

@@ -19,6 +19,8 @@ from som_core.tables.options import ReadOptions
 from som_core.tables.pieces import read_in_pieces
 from som_core.tables.table import Table
 
+_FIRST_ROW = re.compile(r"(\(first(?: in|:) row )(\d+(?:,\d{3})*)")
+
 
 def score_in_pieces(
     model: Model,
@@ -34,10 +36,16 @@ def score_in_pieces(
         for text in notes:
             if (kind := re.sub(r"(?<!\w)\d[\d,]*", "", text)) not in given:
                 given.add(kind)
-                note(f"Counting from row {done + 1:,}: {text}" if done else text)
+                note(text if share == 1 and not done else _of_piece(text, done, len(rows)))
         yield rows
         done += len(table.frame)
         progress(share)
+
+
+def _of_piece(note: str, before: int, rows: int) -> str:
+    """The reader numbers a piece's rows from 1."""
+    note = _FIRST_ROW.sub(lambda found: f"{found[1]}{int(found[2].replace(',', '')) + before:,}", note)
+    return f"In rows {before + 1:,} to {before + rows:,}: {note}"
 
 
 def applied(model: Model, table: Table) -> Result:

@@ -66,6 +66,15 @@ def test_a_file_in_pieces_gives_the_rows_of_the_whole(model, tmp_path, monkeypat
 
 
 @pytest.mark.usefixtures("small_pieces")
+def test_a_note_on_a_late_piece_counts_rows_from_the_top_of_the_file(model, tmp_path):
+    frame = POOL[:3_000].astype({"Age": object})
+    frame.loc[2_344, "Age"] = "unknown"
+    frame.to_csv(tmp_path / "new.csv", index=False)
+    (note,) = streamed(model, tmp_path / "new.csv")[1]
+    assert note.endswith('"unknown" (first in row 2,345).')
+
+
+@pytest.mark.usefixtures("small_pieces")
 def test_parquet_comes_in_pieces_too(model, tmp_path):
     POOL[:2_000].to_parquet(tmp_path / "new.parquet")
     scores = pd.concat(streamed(model, tmp_path / "new.parquet")[0]).som_outlier_score

@@ -3,8 +3,9 @@
 import codecs
 import io
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
+from som_core.choices import Choices
 from som_core.errors import SettingError
 from som_core.tables.precedent import Precedent
 
@@ -12,8 +13,8 @@ SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " "
 _SEPARATORS_BY_NAME = {name: sign for sign, name in SEPARATOR_NAMES.items()} | {"\\t": "\t"}
 
 
-class ReadOptions(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class ReadOptions(Choices):
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # a code may be given as -200
 
     separator: str | None = None  # one character, or a name such as "tab"; " " is any run of spaces and tabs
     decimal: str | None = None  # "." or ","
@@ -25,7 +26,7 @@ class ReadOptions(BaseModel):
 
 
 def checked(options: ReadOptions) -> ReadOptions:
-    """The options in their standard spelling. Checked here, since pydantic's errors are no plain sentences."""
+    """The options in their standard spelling."""
     separator = _SEPARATORS_BY_NAME.get(options.separator or "", options.separator)
     if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
         raise SettingError(
@@ -37,7 +38,7 @@ def checked(options: ReadOptions) -> ReadOptions:
         raise SettingError("The header row must be a line number from 1, or 0 if there is no header.")
     encoding = None if options.encoding is None else _codec(options.encoding)
     missing = tuple(code.strip() for code in options.missing)
-    return options.model_copy(update={"separator": separator, "encoding": encoding, "missing": missing})
+    return options.replace(separator=separator, encoding=encoding, missing=missing)
 
 
 def refuse_unused(options: ReadOptions, unused: tuple[str, ...], source: str) -> None:

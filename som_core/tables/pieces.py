@@ -26,7 +26,6 @@ def read_in_pieces(path: Path, options: ReadOptions) -> Iterator[tuple[Table, fl
     source = text.text_pieces if kind == "text" else parquet.parquet_pieces
     precedent = options.precedent
     for grid, share in source(path, options, PIECE_BYTES):
-        following = grid.options.model_copy(update={"precedent": precedent})
-        table = assemble(replace(grid, options=following), lambda _: None)
+        table = assemble(replace(grid, options=grid.options.replace(precedent=precedent)), lambda _: None)
         precedent = table.info.precedent
         yield table, share

@@ -26,10 +26,9 @@ _SERIAL = re.compile(
 _ADDRESS = re.compile(r"(.* )?(zip|zipcode|postcode|plz|phone|telephone|isbn|ean|ssn|fips|code)")
 _GROUPING = re.compile(r"(.* )?(code|type|category|group|region|class|id)")
 _NAME = re.compile(r"(.* )?(name|surname|firstname|lastname|username|email)")
-_DATE = re.compile(r"(.* )?(date|datum|timestamp)( .*)?")
+_DATE = re.compile(r"(.* )?(date|datum|timestamp)( .*)?|.*ed (at|on)")
 _TOTAL = re.compile(r"(row |grand )?(total|totals|sum|summe|gesamt)")
 _PADDED = r"0\d+|\+\d{7,}"
-_SHEET_DAYS = 20_000, 60_000  # a spreadsheet's numbers for the days from 1954 to 2064
 COUNT = re.compile(r"(n|num|number|no|count) .+|.+ count|count|.*\b(year|years|age|children|rooms)\b.*")
 
 
@@ -73,7 +72,7 @@ def suggest_role(columns: Sequence[Facts], position: int) -> tuple[Role, str]:
         return "ignored", "dates or times"
     if column.typed.kind != "number":
         return _text_role(column)
-    if column.called(_DATE) and _SHEET_DAYS[0] < column.profile.low < column.profile.high < _SHEET_DAYS[1]:
+    if _is_date_in_numbers(column):
         return "ignored", "dates or times"
     if column.profile.whole and (role := _whole_number_role(columns, position)):
         return role
@@ -126,9 +125,17 @@ def _whole_number_role(columns: Sequence[Facts], position: int) -> tuple[Role, s
         return "id", "numbers the rows"
     if found.distinct > 20 and (column.called(_ADDRESS) or (found.high > 2_400 and _has_fixed_width(column))):
         return "ignored", "codes, not amounts"
-    if column.called(_DATE) and found.low >= 19_000_101:
-        return "ignored", "dates or times"
     return None
+
+
+def _is_date_in_numbers(column: Facts) -> bool:
+    """Named as a date, and like 20240131, seconds since 1970, or a spreadsheet's days from 1954 to 2064."""
+    low, high = column.profile.low, column.profile.high
+    return (
+        column.called(_DATE)
+        and not column.called(_ID)
+        and (low >= 19_000_101 or 20_000 < low < high < 60_000)
+    )
 
 
 def _has_fixed_width(column: Facts) -> bool:

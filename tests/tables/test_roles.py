@@ -32,6 +32,7 @@ def roles(**columns):
         ("zip", DISTINCT // 100, "ignored"),
         ("branch", [f"{n % 30 * 700:05}" for n in range(ROWS)], "ignored"),
         ("Order Date", DISTINCT + 10_000, "ignored"),
+        ("created_at", DISTINCT + 1_700_000_000.5, "ignored"),
         ("sales to date", DISTINCT * 3, "feature"),
         ("remark", [f"the customer called us about order {n}" for n in DISTINCT], "ignored"),
         ("day", pd.date_range("2024-01-01", periods=ROWS), "ignored"),
