@@ -7,7 +7,7 @@ from typing import Any
 
 bind = f"127.0.0.1:{os.environ.get('PORT') or 8050}"
 workers = 2
-threads = 8  # an upload or a download holds a thread, not a whole worker
+threads = 24  # a slow upload or download holds a thread, so a full room needs many
 timeout = 120
 graceful_timeout = 8  # container hosts commonly kill 10 s after SIGTERM
 limit_request_line = 8190  # the address carries the selection

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,12 +18,13 @@ FORMAT = "som-explorer model"
 VERSION = 1
 
 Content = TypeVar("Content")
+_adapter = cache(TypeAdapter)  # building one takes longer than reading a model
 
 
 def model_bytes(content: object) -> bytes:
     file = io.BytesIO()
     arrays: list[np.ndarray] = []
-    fields = TypeAdapter(type(content)).dump_python(content, mode="json", context=arrays)
+    fields = _adapter(type(content)).dump_python(content, mode="json", context=arrays)
     header = {"format": FORMAT, "version": VERSION, "arrays": len(arrays), "model": fields}
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("model.json", json.dumps(header))
@@ -37,7 +39,7 @@ def read_model(kind: type[Content], path: Path) -> Content:
         with zipfile.ZipFile(path) as archive:
             header = _header(archive)
             arrays = [np.load(archive.open(f"{n}.npy"), allow_pickle=False) for n in range(header["arrays"])]
-        return TypeAdapter(kind).validate_python(header["model"], context=arrays)
+        return _adapter(kind).validate_python(header["model"], context=arrays)
     except (ModelError, LimitError):
         raise
     except (FileNotFoundError, IsADirectoryError):

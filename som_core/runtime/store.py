@@ -110,10 +110,10 @@ def close_files() -> None:
 
 
 # These hold memory maps of files that never change, so keeping a few open costs little and is always right.
-_table = lru_cache(maxsize=8)(load_table)
+_table = lru_cache(maxsize=32)(load_table)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _run(folder: Path, table_id: str) -> Result:
     model = get_model(folder.name)
     arrays = [np.asarray(np.load(folder / f"{field.name}.npy", mmap_mode="c")) for field in fields(Placement)]
