@@ -22,7 +22,7 @@ from som_core.tables.export import write_rows
 from som_core.tuning import tune
 
 SMALL, LARGE = 2_000, 100_000
-TUNING_SECONDS = 3
+TUNING_SECONDS = 2
 Work = Callable[[], object]
 
 
@@ -35,7 +35,7 @@ def _command(*arguments: object) -> Work:
 
 
 def _features(path: Path) -> Iterator[tuple[str, Work]]:
-    """Each starts from a copy of the run that has remembered nothing."""
+    """`replace(run)` is a copy that has remembered nothing, so that each feature pays for all that it needs."""
     out, model = path.with_name("out"), path.with_suffix(".som")
     run = analyze(path)
     yield "`pandas.read_csv`", lambda: pd.read_csv(path)

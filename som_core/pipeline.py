@@ -18,7 +18,7 @@ from som_core.analysis.summaries import summarize
 from som_core.analysis.trained import TrainedMap
 from som_core.errors import TableError
 from som_core.maps.options import MapOptions
-from som_core.maps.plan import Plan, plan_for
+from som_core.maps.plan import plan_for
 from som_core.maps.quality import quantization_error
 from som_core.maps.sampling import sample_of
 from som_core.maps.search import nearest_nodes
@@ -54,15 +54,24 @@ def chosen_rows(table: Table, recipe: Recipe) -> Table:
 def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Result:
     table, roles, encoder = prepare(table, recipe)
     rows = encoder.encode(table)
-    trained, plan, replay = fit_map(table, roles, encoder, rows, recipe.map, progress)
+    survey = survey_of(rows)
+    options = options_for(recipe.map, roles, survey)
+    plan = plan_for(options, survey)
+    grid, recorder = plan.grid, Recorder(plan.grid, survey)
+    if roles.matrix and options.init == "pca":
+        options = options.replace(
+            init=mds_start(dissimilarities(table, roles.matrix), rows, grid, plan.sigma)
+        )
+    _, weights = train_map(rows, options, survey, _watcher(rows, recorder, progress) if progress else None)
+    trained = TrainedMap(encoder, grid, weights, rows, nearest_nodes(rows, weights)[:, 0].astype(np.int64))
     outliers, segmenter = fit_outliers(trained), fit_segmenter(trained)
-    placement = place(rows, trained.best, trained.weights, outliers, encoder)
+    placement = place(rows, trained.best, weights, outliers, encoder)
     model = Model(
         recipe=recipe,
         roles=roles,
         encoder=encoder,
         plan=plan,
-        weights=trained.weights,
+        weights=weights,
         hits=trained.hits,
         quality=measure_quality(trained, placement.distances),
         outliers=outliers,
@@ -72,29 +81,7 @@ def train(table: Table, recipe: Recipe, progress: Progress | None = None) -> Res
         segments=_segments(table, trained, segmenter, recipe),
         precedent=table.info.precedent,
     )
-    return Result(table, model, placement, replay)
-
-
-def fit_map(
-    table: Table,
-    roles: Roles,
-    encoder: Encoder,
-    rows: np.ndarray,
-    options: MapOptions,
-    progress: Progress | None = None,
-) -> tuple[TrainedMap, Plan, Replay | None]:
-    """`rows` are the table's, encoded."""
-    survey = survey_of(rows)
-    options = options_for(options, roles, survey)
-    plan = plan_for(options, survey)
-    grid, recorder = plan.grid, Recorder(plan.grid, survey)
-    if roles.matrix and options.init == "pca":
-        options = options.replace(
-            init=mds_start(dissimilarities(table, roles.matrix), rows, grid, plan.sigma)
-        )
-    _, weights = train_map(rows, options, survey, _watcher(rows, recorder, progress) if progress else None)
-    trained = TrainedMap(encoder, grid, weights, rows, nearest_nodes(rows, weights)[:, 0].astype(np.int64))
-    return trained, plan, recorder.replay() if progress else None
+    return Result(table, model, placement, recorder.replay() if progress else None)
 
 
 def _segments(table: Table, trained: TrainedMap, segmenter: Segmenter, recipe: Recipe) -> Segments:
