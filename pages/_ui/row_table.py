@@ -63,5 +63,9 @@ def download_link(title: str = "Download CSV") -> html.A:
 
 
 clientside_callback(
-    script("listRows"), Input("row-query", "data", allow_optional=True), Input("view", "data")
+    script("listRows"),
+    Input("row-query", "data", allow_optional=True),
+    Input("view", "data"),
+    # The grid puts in a source of its own when it is ready, which may be after ours. That one then asks here.
+    Input("row-table", "getRowsRequest", allow_optional=True),
 )

@@ -20,7 +20,7 @@ from som_core.runtime.catalogue import fact
 from som_core.runtime.shelves import remove_abandoned_drafts
 from som_core.settings import settings
 
-from . import access, guards, memory, routes, sign_in
+from . import access, guards, memory, routes, sign_in, static_files
 from .background import job_manager, start_job_server, stop_jobs
 from .shell import OTHER_PAGES, PAGES
 
@@ -33,6 +33,7 @@ def install(app: Dash) -> None:
     sign_in.install(server)
     access.install(server)
     memory.install(server)
+    static_files.install(server)
     server.before_request(_refuse_unknown_page)
     server.register_blueprint(routes.blueprint)
     # A false scheme or host harms only its sender, so these two need no list of trusted proxies.
