@@ -18,7 +18,8 @@
     for (const link of document.querySelectorAll(".top-bar nav a")) {
       const leaves = place.shared && OWN_PAGES.includes(som.page(link.pathname));
       link.search = leaves ? "" : som.query({ ...shared, ...lastOptions[link.pathname + place.ids.run] });
-      link.className = link.pathname === location.pathname ? "current" : "";
+      const current = som.page(link.pathname) === (som.page() === "compare" ? "runs" : som.page());
+      Object.assign(link, { className: current ? "current" : "", ariaCurrent: current ? "page" : null });
     }
     const title = place.shared ? `Read-only · ${place.title}` : place.title;
     Object.assign(document.getElementById("whereabouts"), { textContent: title, title });

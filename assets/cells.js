@@ -25,6 +25,8 @@
       wrapperBorderRadius: 6,
     });
 
+  functions.somTwoDecimals = ({ value }) => value?.toFixed?.(2) ?? value;
+
   // Enter steps into a cell's control, whose keys are then its own.
   functions.somCellKeys = ({ event }) => {
     if (event.target.matches("input, select")) return event.key !== "Tab";

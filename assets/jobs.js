@@ -102,6 +102,8 @@
     return job ? [false, describe(job), String(job.progress)] : [true, "", "0"];
   };
 
+  som.isTraining = (jobs) => Boolean(jobs?.some((job) => job.kind === "train"));
+
   som.showTraining = (jobs, figure) => {
     const job = jobs?.findLast((each) => each.kind === "train" || each.kind === "tune");
     if (!job) return [false, true, "0", "", window.dash_clientside.no_update];

@@ -44,10 +44,22 @@
     return [{ data: shown.figure.data, layout }, onlyOutline ? no_update : { height: layout.height ?? "100%" }];
   };
 
+  // On screen a map has blank space above and below it. A picture leaves that out, at the same scale.
+  const cropped = (plot) => {
+    const { yaxis } = plot._fullLayout;
+    if (!yaxis?.scaleanchor) return { height: plot.clientHeight };
+    const [bottom, top] = shown.base.layout.yaxis.range;
+    const range = [Math.min(bottom, yaxis.range[0]), Math.max(top, yaxis.range[1])];
+    const blank = yaxis._length - (yaxis.l2p(range[0]) - yaxis.l2p(range[1]));
+    return { height: Math.round(plot.clientHeight - blank), yaxis: { ...plot.layout.yaxis, range } };
+  };
+
   som.actions.save = ({ graph, format }) => {
     const plot = plotOf(graph);
-    const picture = { data: plot.data, layout: { ...plot.layout, paper_bgcolor: "#fff" } };
-    const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1 };
-    window.Plotly.downloadImage(picture, { format, filename: "som-map", ...size });
+    if (!plot?._fullLayout) return;
+    const layout = { ...plot.layout, ...cropped(plot), width: plot.clientWidth, paper_bgcolor: "#fff" };
+    const filename = document.getElementById("whereabouts").textContent.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 100);
+    const size = { width: layout.width, height: layout.height, scale: format === "png" ? 4 : 1 };
+    window.Plotly.downloadImage({ data: plot.data, layout }, { format, filename, ...size });
   };
 }

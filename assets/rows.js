@@ -16,12 +16,24 @@
 
   const linkDownload = (query) => document.getElementById("row-download")?.setAttribute("href", `api/rows.csv?${query}`);
 
-  som.listRows = async (extra, view) => {
-    if (!view || !extra) return;
-    const listed = { ...Object.fromEntries(LISTING.map((name) => [name, view[name]])), ...extra };
+  // The grid and the options may come in either order.
+  let grid;
+  let wanted;
+
+  (window.dashAgGridFunctions ??= {}).somRowsReady = ({ api }) => {
+    grid = api;
+    feed(grid, wanted);
+  };
+
+  som.listRows = (extra, view) => {
+    wanted = view && extra && { ...Object.fromEntries(LISTING.map((name) => [name, view[name]])), ...extra };
+    feed(grid, wanted);
+  };
+
+  const feed = (api, listed) => {
+    if (!listed || !api || api.isDestroyed()) return;
     const key = som.query(listed);
-    const api = await window.dash_ag_grid.getApiAsync("row-table").catch(() => null);
-    if (!api || api.isDestroyed() || api.getGridOption("datasource")?.key === key) return;
+    if (api.getGridOption("datasource")?.key === key) return;
     const getRows = async (request) => {
       const query = som.query({ ...listed, arrangement: arrangement(api, request) });
       linkDownload(query);
@@ -34,7 +46,7 @@
       }
     };
     api.setGridOption("datasource", { key, getRows });
-    if (extra.list === "cases") api.setGridOption("onCellFocused", openCase);
+    if (listed.list === "cases") api.setGridOption("onCellFocused", openCase);
   };
 
   const openCase = ({ api, rowIndex }) => {
@@ -43,6 +55,6 @@
   };
 
   som.refreshRows = () => {
-    if (document.querySelector(".cases")) window.dash_ag_grid.getApi("row-table")?.refreshInfiniteCache();
+    if (wanted?.list === "cases" && grid && !grid.isDestroyed()) grid.refreshInfiniteCache();
   };
 }

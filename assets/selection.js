@@ -1,7 +1,7 @@
 // Click, shift-click and lasso all change the one selection. Its text form is that of views/selection.py.
 {
   let adding = false;
-  for (const name of ["pointerdown", "pointerup"]) {
+  for (const name of ["pointerdown", "pointerup", "keydown"]) {
     document.addEventListener(name, (event) => (adding = event.shiftKey || event.ctrlKey || event.metaKey), true);
   }
 

@@ -3,24 +3,28 @@
 import io
 from typing import Any
 
-from dash import ALL, Input, Output, State, callback, ctx, dcc, html
+from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, dcc, html
 
 from som_core.recipe import Recipe, roles_for
 from som_core.runtime.workspace import StoredTable
 from som_core.samples import SAMPLES
 from som_core.tables.export import csv_pieces
-from som_core.wording import count
 
 from ._ui.access import workspace
 from ._ui.column_table import column_table, role_line, suggestions
 from ._ui.controls import SCALINGS, drop_zone, dropdown, field, note, switch
-from ._ui.page import Options, Place, page
+from ._ui.page import Options, Place, centred, choice, page
 from ._ui.reading_form import reading_form
 from ._ui.row_lists import MOST_SHOWN, Shown, as_records
 from ._ui.row_table import column_definition, grid
-from ._ui.shell import start
+from ._ui.shell import script, start
 
 _PREVIEW_ROWS = 50
+_STEPS = {
+    "Make a map": "Each row lands on a node of a grid, near the rows that are most like it.",
+    "Question it": "Select a region to read what sets its rows apart, or colour it by any column.",
+    "Act on it": "Name the segments, review the unusual rows, and score the next file.",
+}
 _MATRIX = {"similarity": "High means alike", "distance": "High means far apart", "none": "Not a matrix"}
 
 
@@ -29,12 +33,14 @@ def layout(place: Place, options: Options) -> html.Div:
     failed = _failed_reading(options["failed"]) if options.get("failed") else None
     if place.table is None:
         intro = "A self-organizing map puts similar rows side by side, so that groups and oddities show."
+        steps = [html.Li([html.Strong(title), html.Small(text)]) for title, text in _STEPS.items()]
         welcome = [html.H1("Turn a table into a map"), html.P(intro, className="lead"), failed, *_sources()]
-        return html.Div(html.Div(welcome, className="welcome"), className="scrolling")
+        welcome += [html.H2("What comes next"), html.Ol(steps, className="steps")]
+        return centred(*welcome)
     details = _details(place.table, with_form=failed is None)
     return html.Div(
         [html.Aside(_sources(), className="side"), html.Section([failed, *details], className="sheet")],
-        className="two-columns",
+        className="two-columns sheet-first",
     )
 
 
@@ -62,10 +68,13 @@ def _failed_reading(job_id: str) -> html.Div:
 def _details(stored: StoredTable, with_form: bool) -> list:
     table, recipe = stored.table, stored.recipe
     info, roles = table.info, roles_for(stored.recipe, table.info)
+    onward = [
+        dcc.Link("Choose settings", href=f"train?table={stored.id}", className="button"),
+        html.Button("Make a map", id="make-map", className="primary"),
+    ]
     heading = [
         html.H1(stored.name),
-        html.Span(f"{count(info.rows, 'row')} × {count(len(info.columns), 'column')}", className="muted"),
-        dcc.Link("Next: train a map", href=f"train?table={stored.id}", className="button primary"),
+        html.Div(onward, className="buttons"),
     ]
     tools = [
         html.H2("Columns"),
@@ -102,8 +111,14 @@ def _preview(stored: StoredTable) -> html.Div:
 @callback(Input({"sample": ALL}, "n_clicks"), prevent_initial_call=True)
 def load_sample(clicks: list) -> None:
     if any(clicks):
-        sample = SAMPLES[ctx.triggered_id["sample"]]
+        sample = choice(SAMPLES, ctx.triggered_id["sample"], "sample")
         start(workspace().upload(sample.title, io.BytesIO(b"".join(csv_pieces([sample.make()]))), Recipe()))
+
+
+@callback(Input("make-map", "n_clicks"), State("table-id", "data"), prevent_initial_call=True)
+def make_map(_clicks: int, table_id: str) -> None:
+    own = workspace()
+    start(own.train(table_id, own.table(table_id).recipe))
 
 
 @callback(Input("table-scaling", "value"), State("table-id", "data"), prevent_initial_call=True)
@@ -121,3 +136,6 @@ def choose_matrix(kind: str, table_id: str) -> Any:
     own = workspace()
     recipe = own.choose(table_id, matrix=False if kind == "none" else kind, scaling=None)
     return roles_for(recipe, own.table(table_id).table.info).scaling
+
+
+clientside_callback(script("isTraining"), Output("make-map", "disabled"), Input("jobs", "data"))

@@ -8,7 +8,7 @@ from som_core.figures.outliers import score_histogram
 from som_core.runtime.workspace import StoredRun
 from som_core.stability import SCALINGS, SEEDS
 from som_core.views.case_details import groups_among, heaviest_excess
-from som_core.views.cases import RANKINGS, listed_cases, ranked_rows, ranking_values
+from som_core.views.cases import RANKINGS, Triage, listed_cases, ranked_rows, ranking_values
 from som_core.views.maps import cases_map
 from som_core.views.run import RunView
 from som_core.views.selection import selected_nodes
@@ -18,10 +18,10 @@ from ._ui.access import workspace
 from ._ui.case_panel import case_details, open_case
 from ._ui.controls import action, dropdown, field, graph, note, option, switch, text_box
 from ._ui.evidence_panel import evidence_panel
-from ._ui.map_area import map_area, wire_map
+from ._ui.map_area import map_area, map_page, wire_map
 from ._ui.memory import view_of
-from ._ui.page import Options, one_of, open_view, page
-from ._ui.row_lists import shown_columns, triage_of
+from ._ui.page import Options, one_of, open_view, page, read_as, run_to_change, run_to_read
+from ._ui.row_lists import shown_columns
 from ._ui.row_table import download_link, row_table
 from ._ui.shell import script, start
 
@@ -31,30 +31,26 @@ _SCOPES = {"top": "Most unusual", "selected": "On selected nodes"}
 @page(needs="run")
 def layout(run: StoredRun, options: Options) -> html.Div:
     view = view_of(run)
-    scope = switch(option("scope"), _SCOPES, triage_of(options).scope)
+    scope = switch(option("scope"), _SCOPES, read_as(Triage, options).scope)
     panel = [
         html.Div([html.H2(id="cases-title"), download_link()], className="toolbar"),
         html.Div(id="case-notes"),
         row_table(shown_columns(view, cases=True), {"list": "cases"}),
-        html.Div(id="case", className="lower"),
+        html.Div(id="case", className="lower", tabIndex=0),
         dcc.Input(id=option("case"), type="hidden", value=options.get("case", ""), style={"display": "none"}),
     ]
-    return html.Div(
-        [
-            html.Aside(_controls(view, options), className="side"),
-            map_area("outlier-graph", scope, below=html.Div(id="evidence", className="evidence")),
-            html.Aside(panel, className="panel cases"),
-        ],
-        className="three-columns wide-panel",
-    )
+    middle = map_area("outlier-graph", scope, below=html.Div(id="evidence", className="evidence"))
+    return map_page("Outliers", _controls(view, options), middle, panel, "wide-panel cases")
 
 
 def _controls(view: RunView, options: Options) -> list:
-    triage = triage_of(options)
+    triage = read_as(Triage, options)
     budget = text_box(option("budget"), triage.budget, "5%", debounce=True)
     controls = [
         field(
-            "Rank by", dropdown(option("ranking"), RANKINGS, triage.ranking), "Unusual is no proof of fraud."
+            "Rank by",
+            dropdown(option("ranking"), RANKINGS, triage.ranking),
+            "A typical row scores about 1. Unusual is no proof of fraud.",
         ),
         field("Budget", budget, "How many to list: 50, or 5%. Or click a bar of the scores."),
         graph("score-histogram", height=96),
@@ -73,7 +69,7 @@ def _controls(view: RunView, options: Options) -> list:
         ]
     check = html.Button("Check stability", id="check-outliers")
     help_text = (
-        f"Refits with {SEEDS} seeds and {len(SCALINGS)} scalings, and counts how often each row is flagged."
+        f"In how many of {SEEDS * len(SCALINGS)} new maps, with other seeds and scalings, is each row listed?"
     )
     return [*controls, field("Stability", check, help_text, "owners")]
 
@@ -90,30 +86,24 @@ def _controls(view: RunView, options: Options) -> list:
 def show_cases(options: dict | None, _job: str) -> tuple:
     if not options:
         raise PreventUpdate
-    run = workspace().viewed_run(options["run"])
-    view, triage = view_of(run), triage_of(options)
+    run = run_to_read(options)
+    view, triage = view_of(run), read_as(Triage, options)
     chosen = selected_nodes(options.get("nodes"), view.grid.size)
     cases, top = listed_cases(view, triage, chosen), listed_cases(view, triage, np.zeros_like(chosen))
     row = open_case(view, cases, options)
-    if triage.scope == "top":
-        title = f"The {len(cases):,} most unusual rows" if len(cases) != 1 else "The most unusual row"
-    else:
-        title = (
-            f"{count(len(cases), 'row')} on the selected nodes"
-            if chosen.any()
-            else "Click nodes to pick them"
-        )
     figure = cases_map(view, top, row)
     figure["layout"]["uirevision"] = "cases"
     ranked = ranking_values(view, triage.ranking)[ranked_rows(view, triage)]
     histogram = score_histogram(ranked, len(top)) if len(top) else no_update
-    return (
-        figure,
-        histogram,
-        title,
-        _notes(view, cases),
-        case_details(run, view, triage, cases, row),
-    )
+    title = _title(view, triage, len(cases), chosen.any())
+    return figure, histogram, title, _notes(view, cases), case_details(run, view, triage, cases, row)
+
+
+def _title(view: RunView, triage: Triage, cases: int, any_chosen: np.bool_) -> str:
+    only = "" if triage.only is None else f" with {view.label} = {triage.only}"
+    if triage.scope == "top":
+        return ("The most unusual row" if cases == 1 else f"The {cases:,} most unusual rows") + only
+    return f"{count(cases, 'row')}{only} on the selected nodes" if any_chosen else "Click nodes to pick them"
 
 
 def _notes(view: RunView, cases: np.ndarray) -> list:
@@ -143,13 +133,13 @@ def _notes(view: RunView, cases: np.ndarray) -> list:
     State("place", "data"),
 )
 def show_evidence(fraud: str | None, ranking: str, budget: str, place: dict) -> list | None:
-    triage = triage_of({"ranking": ranking, "budget": budget})
-    return evidence_panel(open_view(place["ids"]), triage, fraud) if fraud else None
+    triage = read_as(Triage, {"ranking": ranking, "budget": budget})
+    return evidence_panel(open_view(place), triage, str(fraud)) if fraud else None
 
 
 @callback(Input("check-outliers", "n_clicks"), State("place", "data"), prevent_initial_call=True)
 def check_stability(_clicks: int, place: dict) -> None:
-    start(workspace().check(place["ids"]["run"], "outliers"))
+    start(workspace().check(run_to_change(place).id, "outliers"))
 
 
 wire_map("outlier-graph")

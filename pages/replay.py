@@ -1,12 +1,14 @@
 """The Replay page: watch a run's training again, or step through single online updates."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from dash import Input, Output, State, callback, clientside_callback, dcc, html
+from dash import Input, Output, State, callback, clientside_callback, html
 
+from som_core.errors import SettingError
 from som_core.figures.curves import schedule_curves
-from som_core.figures.layers import Layer, u_matrix_layer
+from som_core.figures.layers import Layer, colour_range, u_matrix_layer
 from som_core.figures.map import map_figure, pins
 from som_core.figures.replay import net_figure, step_figure
 from som_core.figures.style import SUSPECT, Figure
@@ -17,8 +19,8 @@ from som_core.views.replay import RATE, SIGMA, STEPS, Step, online_step
 from som_core.wording import number
 
 from ._ui.access import workspace
-from ._ui.controls import action, field, graph, option, plain_table, switch
-from ._ui.page import Options, empty_state, one_of, page
+from ._ui.controls import action, field, graph, option, plain_table, slider, switch
+from ._ui.page import Options, empty_state, one_of, page, place_in, run_to_change, run_to_read
 from ._ui.shell import script, start
 
 _MODES = {"replay": "Replay training", "step": "One update at a time"}
@@ -29,13 +31,11 @@ def layout(run: StoredRun, options: Options) -> html.Div:
     if run.result.model.on_new_rows:
         text = "These rows were placed on a map that was trained before."
         return empty_state("No training to replay", text, "See their drift", f"score?run={run.id}")
-    slider = dcc.Slider(
-        0, _last(run, options.get("mode")), 1, value=0, marks=None, id="frame", updatemode="drag"
-    )
+    frames = slider("frame", 0, _last(run, options.get("mode")), 0, updatemode="drag")
     heading = [
         switch(option("mode"), _MODES, one_of(options, "mode", _MODES, "replay")),
         html.Span(action("Play", "play", "primary"), id="play"),
-        field("Frame", slider, ""),
+        field("Frame", frames, ""),
     ]
     panes = [
         graph("net-graph"),
@@ -43,12 +43,13 @@ def layout(run: StoredRun, options: Options) -> html.Div:
         html.Div(id="replay-words", className="stack"),
         html.Div(id="replay-figures"),
     ]
-    return html.Div(
-        [html.Div(heading, className="heading"), html.Div(panes, className="panes")], className="replay"
-    )
+    parts = [html.Div(heading, className="heading"), html.Div(panes, className="panes")]
+    return html.Div([html.H1("Replay", className="unseen"), *parts], className="replay")
 
 
 def _last(run: StoredRun, mode: str | None) -> int:
+    if run.result.model.on_new_rows:
+        raise SettingError("These rows were placed on an earlier map, so there is no training to replay.")
     return STEPS - 1 if mode == "step" else len(store.get_replay(run.id).done) - 1
 
 
@@ -60,7 +61,7 @@ def _last(run: StoredRun, mode: str | None) -> int:
     prevent_initial_call=True,
 )
 def change_mode(mode: str, place: dict) -> tuple[int, int]:
-    return _last(workspace().viewed_run(place["ids"]["run"]), mode), 0
+    return _last(run_to_read(place), mode), 0
 
 
 @callback(
@@ -73,8 +74,9 @@ def change_mode(mode: str, place: dict) -> tuple[int, int]:
     State("place", "data"),
 )
 def show_frame(frame: Any, mode: str, place: dict) -> tuple:
-    run = workspace().viewed_run(place["ids"]["run"])
-    frame = min(max(int(frame or 0), 0), _last(run, mode))
+    run = run_to_read(place)
+    # Just after a change of mode, the slider may be beyond the new mode's end.
+    frame = min(place_in(10**6, frame or 0, "frame"), _last(run, mode))
     return _step(run, frame + 1) if mode == "step" else _frame(run, frame)
 
 
@@ -89,8 +91,8 @@ def _frame(run: StoredRun, frame: int) -> tuple:
     words = [
         html.H2(f"{where}, sigma {number(float(plan.sigma_at(np.array(done))), 3)}"),
         html.P(
-            "Each row pulls its best node, and that node's neighbours, towards itself. A wide sigma first brings "
-            "the whole net into order; a narrow one then fits it to the details."
+            "Each row pulls its nearest node, and that node's neighbours, towards itself. Sigma is how far the pull "
+            "reaches: a wide one first brings the whole net into order, and a narrow one then fits the details."
         ),
         html.Div(
             html.Button(
@@ -99,10 +101,11 @@ def _frame(run: StoredRun, frame: int) -> tuple:
             hidden=model.recipe.map.init != "pca",
         ),
     ]
-    u_matrix = _still(model.grid, u_matrix_layer(replay.u_matrices[frame]))
+    # One scale for all frames, so that the ridges are seen to form.
+    layer = replace(u_matrix_layer(replay.u_matrices[frame]), span=colour_range(replay.u_matrices[-1]))
     return (
         net_figure(model.grid, replay.nets[frame], replay.points),
-        u_matrix,
+        _still(model.grid, layer),
         words,
         graph("schedule", schedule_curves(plan, done)),
     )
@@ -122,7 +125,9 @@ def _step(run: StoredRun, count: int) -> tuple:
     ]
     net = step_figure(step.grid, step.before, step.after, step.row, step.best, points)
     pulls = _still(
-        step.grid, Layer("The neighbourhood: pull on each node", step.pulls.round(2)), traces=[best]
+        step.grid,
+        Layer("The neighbourhood: pull on each node", step.pulls.round(2), span=(0, 1)),
+        traces=[best],
     )
     return net, pulls, words, _weights(step)
 
@@ -156,8 +161,7 @@ def _still(grid: Grid, layer: Layer, **more: Any) -> Figure:
 @callback(Input("random-start", "n_clicks"), State("place", "data"), prevent_initial_call=True)
 def train_from_random(clicks: int | None, place: dict) -> None:
     if clicks:
-        own = workspace()
-        run = own.run(place["ids"]["run"])
+        own, run = workspace(), run_to_change(place)
         recipe = run.result.model.recipe
         start(own.train(run.table_id, recipe.replace(map=recipe.map.replace(init="random")), "random start"))
 

@@ -1,50 +1,77 @@
 """The Score page: place a new file's rows on a map, and see how they have drifted."""
 
+from contextlib import suppress
 from urllib.parse import urlencode
 
 import numpy as np
 from dash import Input, State, callback, dcc, html
 
+from som_core.errors import NotFoundError
 from som_core.figures.style import segment_colour
 from som_core.runtime.workspace import StoredRun
 from som_core.views.cases import Triage, ranked_rows
 from som_core.views.drift import drift_of, gain_layer
 from som_core.views.maps import map_of
 from som_core.views.run import RunView
-from som_core.wording import count, number, percent
+from som_core.wording import count, listing, number, percent
 
 from ._ui.access import workspace
-from ._ui.controls import drop_zone, dropdown, field, graph, note, plain_table
+from ._ui.controls import download, drop_zone, dropdown, field, graph, note, plain_table
+from ._ui.map_area import map_page
 from ._ui.memory import view_of
-from ._ui.page import Options, Place, empty_state, page
+from ._ui.page import Options, Place, centred, empty_state, page
 from ._ui.shell import go, start
 
 _MOST_LISTED = 10
+_SHIFT = (
+    "Shift is the population stability index: 0.1 is moderate, and 0.25 large. A marked one is beyond chance."
+)
 
 
 @page(needs="nothing", shared=True)
 def layout(place: Place, options: Options) -> html.Div:
-    if place.run and place.run.shared:
-        if place.run.result.model.on_new_rows:
-            return html.Div(_drift(place.run), className="three-columns wide-panel")
+    run = None if options.get("model") else place.run
+    scored = run if run and run.result.model.on_new_rows else None
+    if run and run.shared:
+        if scored:
+            return _drift(scored, None)
         text = "To score rows on a shared map, download its model file and add it on your Runs page."
-        return empty_state("This run is read-only", text, "Get its model file", f"export?run={place.run.id}")
+        return empty_state("This run is read-only", text, "Get its model file", f"export?run={run.id}")
+    sources = _sources()
+    if scored:
+        source = _source_of(scored, sources)
+        return _drift(scored, _controls({source: f"The map of {scored.table_name}"} | sources, source))
+    if not sources and not options.get("model"):
+        text = "Train a map, or add a model file on the Runs page."
+        return empty_state("No map yet", text, "Choose a table", "./")
+    source = options.get("model") or (run.id if run else next(iter(sources)))
+    intro = "New rows get a node, a segment and an outlier score from the map as it is. You then see how they differ."
+    return centred(html.H1("Score new rows"), html.P(intro, className="lead"), *_controls(sources, source))
+
+
+def _sources() -> dict[str, str]:
+    """The maps that can score rows. A run of scored rows has its table's id, and is no map of its own."""
     own = workspace()
-    sources = {model.id: model.name for model in own.models()}
-    sources |= {run.id: f"{table.name} · {run.name}" for table in own.tables() for run in own.runs(table.id)}
-    if not sources:
-        return empty_state(
-            "No map yet", "Train a map, or add a model file on the Runs page.", "Choose a table", "./"
-        )
-    source = options.get("model") or (place.run.id if place.run else next(iter(sources)))
-    needed = own.model(source).encoder.names
-    tables = {table.id: table.name for table in own.tables()}
-    controls = [
-        field(
-            "Map",
-            dropdown("score-source", sources, source),
-            f"It needs {count(len(needed), 'column')}, matched by name.",
-        ),
+    runs = [run for table in own.tables() for run in own.runs(table.id) if run.id != table.id]
+    return {model.id: model.name for model in own.models()} | {
+        r.id: f"{r.table_name} · {r.name}" for r in runs
+    }
+
+
+def _source_of(scored: StoredRun, sources: dict[str, str]) -> str:
+    """If that map was deleted, the run's own copy of it."""
+    with suppress(NotFoundError):
+        if (source := workspace().job(scored.id).order["source"]) in sources:
+            return source
+    return scored.id
+
+
+def _controls(sources: dict[str, str], source: str) -> list:
+    own = workspace()
+    needed, tables = own.model(source).encoder.names, {table.id: table.name for table in own.tables()}
+    about = f"It needs {count(len(needed), 'column')}, matched by name: {listing(needed, 4)}."
+    return [
+        field("Map", dropdown("score-source", sources, source), about),
         drop_zone("Drop new rows here, or click to choose", f"api/upload?score={source}"),
         field(
             "Or a table that you have",
@@ -52,27 +79,17 @@ def layout(place: Place, options: Options) -> html.Div:
             "Read as on the Data page.",
         ),
     ]
-    scored = (
-        place.run if place.run and place.run.id == source and place.run.result.model.on_new_rows else None
-    )
-    intro = "New rows get a node, a segment and an outlier score from the map as it is. You then see how they differ."
-    body = (
-        _drift(scored)
-        if scored
-        else [html.Div([html.H1("Score new rows"), html.P(intro)], className="empty")]
-    )
-    return html.Div(
-        [html.Aside(controls, className="side"), *body],
-        className="three-columns wide-panel" if scored else "two-columns",
-    )
 
 
-def _drift(run: StoredRun) -> list:
+def _drift(run: StoredRun, controls: list | None) -> html.Div:
     view = view_of(run)
     drift, segments = drift_of(view), view.model.segments
     figure = map_of(view, gain_layer(view), view.label, segments=segments.of_node)
     figure["layout"]["dragmode"] = False
-    columns = [[s.name, s.words, f"{s.size:.2f}", "moved" * s.alarming] for s in drift.columns[:_MOST_LISTED]]
+    columns = [
+        [s.name, s.words, html.Span(f"{s.size:.2f}", className="alarming" if s.alarming else "muted")]
+        for s in drift.columns[:_MOST_LISTED]
+    ]
     shares = [
         [
             html.Span(f"{n}: {name}", className="key", style={"--key": segment_colour(n)}),
@@ -80,27 +97,22 @@ def _drift(run: StoredRun) -> list:
         ]
         for n, name in enumerate(segments.names)
     ]
-    download = html.A(
-        "Download scored rows", href=f"api/rows.csv?run={run.id}", download="", className="button small"
-    )
+    rows = download("Download scored rows", "rows.csv", run.id)
     panel = [
-        html.Div([html.H2(f"{count(len(view.table.frame), 'new row')}"), download], className="toolbar"),
+        html.Div([html.H2(f"{count(len(view.table.frame), 'new row')}"), rows], className="toolbar"),
         html.Div(note(drift.verdict, kind="warning" * drift.alarming), id="drift-verdict"),
         *(note(text, kind="warning") for text in view.model.encoder.surprises(view.table)),
         html.Div(
-            plain_table(["Columns that moved most", "Now against then", "Shift", ""], columns),
-            id="drift-columns",
+            plain_table(["Moved most", "Now against then", "Shift"], columns, "wordy"), id="drift-columns"
         ),
+        html.Small(_SHIFT),
         plain_table(["Share of each segment", "Then", "Now"], shares),
         *_unusual(run, view),
     ]
     heading = html.H2("Where the new rows gained and lost")
-    return [
-        html.Section(
-            [heading, html.Div(graph("drift-graph", figure), className="map-frame")], className="map-area"
-        ),
-        html.Aside(html.Div(panel, className="lower"), className="panel"),
-    ]
+    shown = html.Div(graph("drift-graph", figure), className="map-frame")
+    middle = html.Section([heading, shown], className="map-area")
+    return map_page("Scored rows", controls, middle, [html.Div(panel, className="lower")], "wide-panel")
 
 
 def _unusual(run: StoredRun, view: RunView) -> list:

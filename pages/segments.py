@@ -25,10 +25,10 @@ from som_core.views.selection import selected_nodes
 from som_core.wording import percent
 
 from ._ui.access import workspace
-from ._ui.controls import dropdown, field, graph, note, option, switch
-from ._ui.map_area import map_area, wire_map
+from ._ui.controls import download, dropdown, field, graph, note, option, slider, switch
+from ._ui.map_area import map_area, map_page, wire_map
 from ._ui.memory import view_of
-from ._ui.page import Options, one_of, page
+from ._ui.page import Options, one_of, page, place_in, run_to_change, run_to_read
 from ._ui.segment_panel import TABS, segment_tab
 from ._ui.shell import script, start
 
@@ -49,32 +49,23 @@ def layout(run: StoredRun, options: Options) -> html.Div:
     colour = field(
         "Colour by", dropdown(option("layer"), layers, one_of(options, "layer", layers, "segments")), ""
     )
-    export = html.A(
-        "Export all rows", href=f"api/rows.csv?run={run.id}", download="", className="button small"
-    )
+    export = download("Export all rows", "rows.csv", run.id)
     tabs = {key: title for key, title in TABS.items() if key != "label" or view.label}
     panel = [
         html.Div(
             [switch(option("tab"), tabs, one_of(options, "tab", tabs, "list")), export], className="toolbar"
         ),
-        html.Div(id="segment-tab", className="lower"),
+        html.Div(id="segment-tab", className="lower", tabIndex=0),
         dcc.Store(id="segments-changed"),
         dcc.Store(id="segment-renamed"),
     ]
-    return html.Div(
-        [
-            html.Aside(_controls(view), className="side owners"),
-            map_area("segment-graph", colour),
-            html.Aside(panel, className="panel"),
-        ],
-        className="three-columns wide-panel",
-    )
+    controls = None if run.shared else _controls(view)
+    return map_page("Segments", controls, map_area("segment-graph", colour), panel, "wide-panel")
 
 
 def _controls(view: RunView) -> list:
     segments, segmenter = view.model.segments, view.model.segmenter
     most = min(max(_MOST_ON_SLIDER, segmenter.suggested + 5, segments.count), segmenter.most)
-    slider = dcc.Slider(1, most, 1, value=segments.count, marks=None, tooltip=_ALWAYS, id="segment-count")
     bars = {n: each for n, each in zip(segmenter.counts, segmenter.evidence, strict=True) if n <= most}
     evidence = evidence_bars(list(bars), list(bars.values()), segmenter.suggested)
     finer = max((n for n in bars if n > segmenter.suggested), key=bars.__getitem__, default=None)
@@ -83,9 +74,7 @@ def _controls(view: RunView) -> list:
     soft = "These rows form no clear groups, so the borders are soft: a useful division, not a natural one."
     return [
         field(
-            "Number of segments",
-            slider,
-            advice,
+            "Number of segments", slider("segment-count", 1, most, segments.count, tooltip=_ALWAYS), advice
         ),
         graph("segment-evidence", evidence, height=84),
         note(soft, kind="warning") if segmenter.soft else None,
@@ -97,12 +86,12 @@ def _controls(view: RunView) -> list:
         field(
             "By hand",
             html.Button("Make a segment", id="make-segment"),
-            "Of the nodes that you select on the map.",
+            "Select nodes on the map first.",
         ),
         field(
             "Stability",
             html.Button("Check stability", id="check-segments"),
-            f"Refits on {RESAMPLES} resamples and seeds.",
+            f"Do the segments come back in {RESAMPLES} new maps?",
         ),
         html.Button("Undo my changes", id="reset-segments", className="quiet small"),
     ]
@@ -118,7 +107,7 @@ def _controls(view: RunView) -> list:
     prevent_initial_call=True,
 )
 def divide(count: Any, method: Any, _made: int, _reset: int, options: dict) -> float:
-    run, wanted = workspace().run(options["run"]), Recipe(segments=count or 1, segment_method=method)
+    run, wanted = run_to_change(options), Recipe(segments=count or 1, segment_method=method)
     view, count = view_of(run), wanted.segments
     if ctx.triggered_id == "make-segment":
         segments = with_selection(view, selected_nodes(options.get("nodes"), view.grid.size))
@@ -134,15 +123,15 @@ def divide(count: Any, method: Any, _made: int, _reset: int, options: dict) -> f
 
 @callback(Input({"segment-name": ALL}, "value"), State("place", "data"), prevent_initial_call=True)
 def rename(_names: list, place: dict) -> None:
-    run = workspace().viewed_run(place["ids"]["run"])
-    segments = run.result.model.segments
+    segments = run_to_read(place).result.model.segments
     if len(ctx.triggered) != 1 or not ctx.triggered_id:
         return
-    key, segment = ctx.triggered_id["segment-name"].split(":")
-    if key == segments.key and ctx.triggered[0]["value"] != segments.names[int(segment)]:
-        save_segments(
-            workspace().run(run.id).id, renamed(segments, int(segment), ctx.triggered[0]["value"] or "")
-        )
+    key, _, number = str(ctx.triggered_id["segment-name"]).partition(":")
+    if key != segments.key:  # the box is of an earlier division
+        return
+    segment, name = place_in(len(segments.names), number, "segment"), str(ctx.triggered[0]["value"] or "")
+    if name != segments.names[segment]:
+        save_segments(run_to_change(place).id, renamed(segments, segment, name))
         set_props("segment-renamed", {"data": time.time()})
 
 
@@ -155,13 +144,13 @@ def rename(_names: list, place: dict) -> None:
     State("place", "data"),
 )
 def draw(layer: str, _changed: float, _renamed: float, _job: str, place: dict) -> Figure:
-    run = workspace().viewed_run(place["ids"]["run"])
+    run = run_to_read(place)
     view = view_of(run)
     marks = None
     if layer == "k-means":
         centroids = nearest_nodes(k_means_of(view).centroids, view.model.weights)[:, 0]
         marks = badges(view.grid, centroids, _letters(len(centroids)), "centroid")
-    figure = segments_map(view, _layer(run, view, layer), marks)
+    figure = segments_map(view, _layer(run, view, str(layer)), marks)
     figure["layout"]["uirevision"] = "segments"
     return figure
 
@@ -198,12 +187,12 @@ def _letters(count: int) -> list[str]:
     State("place", "data"),
 )
 def show_tab(tab: str, _changed: float, _job: str, place: dict) -> list:
-    return segment_tab(workspace().viewed_run(place["ids"]["run"]), tab)
+    return segment_tab(run_to_read(place), tab)
 
 
 @callback(Input("check-segments", "n_clicks"), State("place", "data"), prevent_initial_call=True)
 def check_stability(_clicks: int, place: dict) -> None:
-    start(workspace().check(place["ids"]["run"], "segments"))
+    start(workspace().check(run_to_change(place).id, "segments"))
 
 
 wire_map("segment-graph")

@@ -20,7 +20,7 @@ from ._ui import tuning_panel  # noqa: F401  (its callbacks fill `tuning`)
 from ._ui.access import workspace
 from ._ui.controls import SCALINGS, action, advanced, dropdown, field, graph, note, text_box, typed_number
 from ._ui.memory import remember
-from ._ui.page import Options, page
+from ._ui.page import Options, choice, page
 from ._ui.shell import script, start
 
 _NUMBERS = {  # setting: label, whether it is whole, help
@@ -113,7 +113,7 @@ def layout(stored: StoredTable, options: Options) -> html.Div:
         field(
             "Presets",
             html.Div(presets, className="buttons"),
-            "An empty box stays automatic, and shows its value.",
+            "Automatic suits most tables; the others repeat two well-known studies. An empty box stays automatic.",
         ),
         html.Div([control(name) for name in _MAIN], className="fields"),
         advanced(*(control(name) for name in _ADVANCED), is_open=is_advanced),
@@ -127,8 +127,8 @@ def layout(stored: StoredTable, options: Options) -> html.Div:
     ]
     last = next(iter(workspace().runs(stored.id)), None)
     progress = [
-        html.Div(_summary(stored, recipe, plan), id="plan-summary"),
         html.Div(buttons, className="buttons"),
+        html.Div(_summary(stored, recipe, plan), id="plan-summary"),
         html.Div(id="tuning", className="stack"),
         html.H2("Error while training"),
         html.Div(
@@ -226,7 +226,7 @@ def keep_settings(values: dict, table_id: str) -> dict:
 def apply_preset(clicks: list, table_id: str) -> dict:
     if not any(clicks):
         raise PreventUpdate
-    return _values(workspace().table(table_id), _PRESETS[ctx.triggered_id["preset"]])
+    return _values(workspace().table(table_id), choice(_PRESETS, ctx.triggered_id["preset"], "preset"))
 
 
 @callback(

@@ -13,9 +13,10 @@ from som_core.analysis.profiles import profile_of
 from som_core.describe import describe_grid, describe_training, quality_figures
 from som_core.figures.names import Viewport
 from som_core.figures.segments import comparison_heatmap
-from som_core.figures.style import GRAPH_CONFIG, Figure
+from som_core.figures.style import GRAPH_CONFIG, Figure, segment_colour
 from som_core.health import verdict
 from som_core.views.cases import Triage, listed_cases, ranked_rows
+from som_core.views.glossary import TERMS
 from som_core.views.maps import cases_map, layer_for, map_of, names_map, planes_gallery, segments_map
 from som_core.views.run import RunView
 from som_core.views.segments import rules_of, trained_summaries
@@ -23,6 +24,7 @@ from som_core.wording import count, listing, number
 
 TOP_ROWS = 25
 _WIDTH, _HEIGHT = 900, 600
+_MOST_NAMED = 300  # rows; a map of more names would show little but counts
 _FEWEST_DESCRIBED = 5  # the profile of a smaller segment would give its rows away
 
 
@@ -43,6 +45,7 @@ def report_html(view: RunView, name: str, with_rows: bool = True) -> str:
         verdict=None if model.on_new_rows else verdict(view.findings),
         findings=[found.text for found in view.findings],
         quality=quality_figures(model),
+        terms=TERMS,
         segments=_segments(view, with_rows),
         cases=_cases(view, ranked_rows(view, Triage())[:TOP_ROWS]) if with_rows else [],
         methods=_methods(view),
@@ -71,7 +74,7 @@ def _figures(view: RunView, cases: np.ndarray, with_rows: bool) -> dict[str, Fig
     if not with_rows:  # the hover of a node with one row tells that row's values
         for figure in maps.values():
             figure["data"][0]["text"] = [text.split("<br>")[0] for text in figure["data"][0]["text"]]
-    elif view.roles.id:
+    elif view.roles.id and len(view.table.frame) <= _MOST_NAMED:
         maps["names"] = names_map(view, view.roles.id, Viewport(_WIDTH, _HEIGHT))
     for figure in maps.values():
         figure["layout"] |= {"dragmode": "zoom", "width": _WIDTH, "height": _HEIGHT}
@@ -86,7 +89,7 @@ def _segments(view: RunView, with_rows: bool) -> list[dict]:
         profile = profile_of(segments.of_node == segment, view.model.hits, trained_summaries(view))
         shown = with_rows or profile.rows >= _FEWEST_DESCRIBED
         words = {"profile": profile.description, "rule": rule.sentence if rule else ""} if shown else {}
-        described.append({"name": name, "size": profile.size, **words})
+        described.append({"name": name, "colour": segment_colour(segment), "size": profile.size, **words})
     return described
 
 

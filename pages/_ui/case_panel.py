@@ -15,13 +15,12 @@ from som_core.views.finding import nearest_rows
 from som_core.views.run import RunView
 from som_core.wording import number, percent, shortened
 
-from .access import workspace
 from .controls import action, field, plain_table, switch, text_box
 from .memory import view_of
-from .page import Options, row_in
+from .page import Options, place_in, row_in, run_to_change
 from .row_lists import case_columns
 
-_VERDICTS = {"": "Open", "confirmed": "Confirmed", "cleared": "Cleared"}
+_VERDICTS = {"": "To review", "confirmed": "Confirmed", "cleared": "Cleared"}
 
 
 def open_case(view: RunView, cases: np.ndarray, options: Options) -> int | None:
@@ -104,8 +103,8 @@ def _review_form(run: StoredRun, view: RunView, row: int) -> html.Div:
     prevent_initial_call=True,
 )
 def keep_review(verdict: Any, text: str, subject: dict) -> None:
-    run = workspace().run(subject["run"])
+    run = run_to_change(subject)
     view = view_of(run)
-    numbered = int(view.table.frame.index[row_in(view, subject["row"])])
+    numbered = int(view.table.frame.index[place_in(len(view.table.frame), subject.get("row"), "row")])
     save_review(run.upload, view.table.info, numbered, Review(verdict=verdict, note=text or ""))
     set_props("reviewed", {"data": time.time()})

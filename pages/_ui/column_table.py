@@ -1,10 +1,11 @@
 """The table of columns on the Data page, and the one-click suggestions above it. Its cells are in assets/cells.js."""
 
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html
 from dash.exceptions import PreventUpdate
 
+from som_core.choices import Choices
 from som_core.errors import SomError
 from som_core.recipe import Roles, roles_for
 from som_core.runtime.workspace import StoredTable
@@ -14,11 +15,18 @@ from som_core.wording import count, listing, percent
 
 from .access import workspace
 from .controls import note, typed_number
+from .page import place_in, read_as
 from .row_table import grid
 from .shell import show_error, start
 
 _ROLES = {"feature": "Feature", "label": "Label", "id": "ID", "ignored": "Ignored"}
 _ROW_HEIGHT = 32
+
+
+class _Edit(Choices):
+    place: str | int
+    setting: Literal["role", "kind", "weight", "log", "fill"]
+    value: str | bool | float
 
 
 def column_table(stored: StoredTable) -> html.Div:
@@ -121,8 +129,10 @@ def _row(place: int, column: Column, choice: ColumnChoice, rows: int) -> dict[st
     }
 
 
-def _change(stored: StoredTable, name: str, setting: str, value: Any) -> None:
-    choices = dict(stored.recipe.columns)
+def _change(stored: StoredTable, edit: _Edit) -> None:
+    columns, choices = stored.table.info.columns, dict(stored.recipe.columns)
+    name, setting = columns[place_in(len(columns), edit.place, "column")].name, edit.setting
+    value: Any = edit.value
     if setting == "weight":
         value = 1.0 if (weight := typed_number(value, "weight")) is None else weight
     if setting == "fill":
@@ -154,9 +164,7 @@ def change_columns(edit: dict | None, clicks: list, table_id: str) -> tuple:
     stored = own.table(table_id)
     if ctx.triggered_id == "column-edit" and edit:
         try:
-            _change(
-                stored, stored.table.info.columns[int(edit["place"])].name, edit["setting"], edit["value"]
-            )
+            _change(stored, read_as(_Edit, edit))
         except SomError as error:
             show_error(error)  # and the cell goes back to what it was
     elif any(clicks):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, get_args
+from urllib.parse import urlencode
 
 from dash import dcc, html
 from dash.development.base_component import stringify_id
@@ -47,6 +48,10 @@ def dropdown(name: Any, titles: Any, value: Any, empty: str | None = None, **mor
     return dcc.Dropdown(options, value, id=name, placeholder=empty, **more)
 
 
+def slider(name: str, least: int, most: int, value: int, **more: Any) -> dcc.Slider:
+    return dcc.Slider(least, most, 1, value=value, marks=None, id=name, allow_direct_input=False, **more)
+
+
 def switch(name: Any, titles: Any, value: Any) -> dcc.RadioItems:
     """A row of buttons, one of them down."""
     return dcc.RadioItems(choices(titles), value, id=name, inline=True, className="switch")
@@ -75,6 +80,11 @@ def action(title: str, name: str, /, style: str = "", **data: str) -> html.Butto
     return html.Button(title, className=style, **attributes)
 
 
+def download(title: str, route: str, run_id: str, style: str = "small", **query: str) -> html.A:
+    href = f"api/{route}?{urlencode({'run': run_id, **query})}"
+    return html.A(title, href=href, download="", className=f"button {style}")
+
+
 def drop_zone(title: str, url: str, about: str = "CSV, TSV, text, Excel or Parquet") -> html.Label:
     """assets/upload.js sends the file to `url`, and puts the file input here: Dash has no such element."""
     limit = settings().max_file_mb
@@ -98,12 +108,20 @@ def graph(name: Any, shown: Figure | None = None, height: int | str = "100%", **
     )
 
 
+def glossary(title: str, terms: Mapping[str, str]) -> html.Details:
+    lines = [html.P([html.Strong(f"{term}: "), meaning]) for term, meaning in terms.items()]
+    return html.Details([html.Summary(title), *lines], className="glossary")
+
+
 def note(*children: Any, kind: str = "") -> html.Div:
     return html.Div(list(children), className=f"note {kind}")
 
 
 def plain_table(heads: Iterable[Any], rows: Iterable[Iterable[Any]], style: str = "") -> html.Table:
-    body = [html.Tr([html.Td(cell) for cell in row]) for row in rows]
-    return html.Table(
-        [html.Thead(html.Tr([html.Th(head) for head in heads])), html.Tbody(body)], className=f"plain {style}"
-    )
+    """The first column takes the spare width and is cut short, so its text is a tooltip too."""
+    top = html.Tr([html.Td() if head == "" else html.Th(head) for head in heads])
+    body = [
+        html.Tr([html.Td(first, title=first if isinstance(first, str) else None), *map(html.Td, others)])
+        for first, *others in rows
+    ]
+    return html.Table([html.Thead(top), html.Tbody(body)], className=f"plain {style}")

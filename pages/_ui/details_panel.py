@@ -7,35 +7,34 @@ from som_core.describe import describe_grid
 from som_core.errors import SettingError
 from som_core.tables.subset import pack_rows
 from som_core.views.finding import nearest_rows
+from som_core.views.glossary import TERMS
 from som_core.views.matrix import faithfulness_of
 from som_core.views.run import RunView
 from som_core.views.selection import selected_nodes
 from som_core.wording import brief, count
 
 from .access import workspace
-from .controls import action, option, plain_table
+from .controls import action, glossary, option, plain_table
 from .health_panel import health_panel
-from .page import open_view, row_in
+from .memory import view_of
+from .page import open_view, row_in, run_to_change
 from .profile_panel import ranked_columns, written
 from .row_lists import shown_columns
 from .row_table import download_link, row_table
 from .shell import start
 
 
-def details_panel(view: RunView) -> html.Aside:
+def details_panel(view: RunView) -> list:
     buttons = [
         html.H2(id="rows-title"),
         html.Button("Train on these", id="train-selection", className="small owners", hidden=True),
         download_link(),
     ]
-    return html.Aside(
-        [
-            html.Div(id="details", className="upper"),
-            html.Div(buttons, className="toolbar"),
-            row_table(shown_columns(view, cases=False), {}),
-        ],
-        className="panel",
-    )
+    return [
+        html.Div(id="details", className="upper", tabIndex=0),
+        html.Div(buttons, className="toolbar"),
+        row_table(shown_columns(view, cases=False), {}),
+    ]
 
 
 @callback(
@@ -47,7 +46,7 @@ def details_panel(view: RunView) -> html.Aside:
     State("place", "data"),
 )
 def describe(nodes: str, found: str | None, place: dict) -> tuple:
-    view = open_view(place["ids"])
+    view = open_view(place)
     chosen, row = selected_nodes(nodes, view.grid.size), row_in(view, found)
     parts = [] if row is None else _found(view, row)
     if not chosen.any():
@@ -88,6 +87,7 @@ def _whole_map(view: RunView) -> list:
         html.P(hint, className="muted"),
         *health_panel(view),
         *(_faithfulness(view) if view.roles.matrix else []),
+        glossary("What do these words mean?", TERMS),
     ]
 
 
@@ -106,7 +106,10 @@ def _faithfulness(view: RunView) -> list:
         for pair in found.worst
     ]
     return [
-        plain_table(["How faithful the map is", "Spearman"], [[k, f"{v:.2f}"] for k, v in measures.items()]),
+        plain_table(
+            ["How faithful the map is (1 is best)", "Spearman"],
+            [[k, f"{v:.2f}"] for k, v in measures.items()],
+        ),
         plain_table(["Worst-placed pairs", "On the grid"], pairs),
     ]
 
@@ -114,8 +117,8 @@ def _faithfulness(view: RunView) -> list:
 @callback(Input("train-selection", "n_clicks"), State("view", "data"), prevent_initial_call=True)
 def train_on_selection(_clicks: int, options: dict) -> None:
     """With the run's own settings, but a grid and sigma that suit the fewer rows."""
-    own = workspace()
-    view = open_view(options)
+    run = run_to_change(options)
+    view = view_of(run)
     rows = view.table.frame.index[view.rows_on(selected_nodes(options.get("nodes"), view.grid.size))]
     if len(rows) < 2:
         raise SettingError("Select nodes with at least two rows to train on.")
@@ -125,4 +128,4 @@ def train_on_selection(_clicks: int, options: dict) -> None:
     recipe = recipe.replace(
         subset=pack_rows(chosen), segments=None, map=recipe.map.replace(grid=None, sigma=None)
     )
-    start(own.train(own.run(options["run"]).table_id, recipe, count(len(rows), "selected row")))
+    start(workspace().train(run.table_id, recipe, count(len(rows), "selected row")))

@@ -1,22 +1,25 @@
 """What every page starts from: the table and run that the address names, or a state that says what is missing."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from dash import dcc, html
 
+from som_core.choices import Choices
 from som_core.errors import SettingError
 from som_core.runtime.faults import sentence_for
 from som_core.runtime.workspace import StoredRun, StoredTable
-from som_core.views.run import RunView
+from som_core.views.run import RunView, Value
 from som_core.views.selection import selected_nodes
 
 from .access import workspace
 from .memory import view_of
 
 Options = Mapping[str, Any]
+Checked = TypeVar("Checked", bound=Choices)
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,41 @@ def page(
     return wrap
 
 
-def open_view(options: Options) -> RunView:
-    """The run that a callback's `view` store names, if this browser may see it."""
-    return view_of(workspace().viewed_run(options["run"]))
+def run_to_read(store: Any) -> StoredRun:
+    """The run that a callback's `place` or `view` store names, if this browser may see it."""
+    return workspace().viewed_run(_run_id(store))
+
+
+def run_to_change(store: Any) -> StoredRun:
+    return workspace().run(_run_id(store))
+
+
+def open_view(store: Any) -> RunView:
+    return view_of(run_to_read(store))
+
+
+def choice(among: Mapping[str, Value], key: Any, what: str) -> Value:
+    if not isinstance(key, str) or key not in among:
+        raise SettingError(f"There is no such {what}.")
+    return among[key]
+
+
+def read_as(kind: type[Checked], store: Any) -> Checked:
+    """What the browser sent, checked. A store may hold more than is wanted, and an empty value is the default."""
+    given = store if isinstance(store, dict) else {}
+    if lacking := [
+        name for name, field in kind.model_fields.items() if field.is_required() and name not in given
+    ]:
+        raise SettingError(f"The page sent no {lacking[0]}; reload it.")
+    wanted = kind.model_fields.items()
+    return kind(**{name: given[name] for name, field in wanted if given.get(name) or field.is_required()})
+
+
+def place_in(count: int, value: Any, what: str) -> int:
+    """A number from 0 to below `count`, which the browser sent as a number or as text."""
+    if not re.fullmatch(r"[0-9]{1,15}", str(value)) or int(value) >= count:
+        raise SettingError(f"There is no such {what}.")
+    return int(value)
 
 
 def one_of(options: Options, name: str, allowed: Any, default: Any = None) -> Any:
@@ -62,16 +97,22 @@ def one_of(options: Options, name: str, allowed: Any, default: Any = None) -> An
 
 def row_in(view: RunView, value: Any) -> int | None:
     """A row's place in the run, from an option."""
-    if value in (None, ""):
-        return None
-    if not str(value).isdecimal() or int(str(value)[:15]) >= len(view.placement.nodes):
-        raise SettingError("The table has no such row.")
-    return int(value)
+    return None if value in (None, "") else place_in(len(view.placement.nodes), value, "row in the table")
+
+
+def centred(*parts: Any, style: str = "") -> html.Div:
+    """A page of one column."""
+    return html.Div(html.Div(parts, className=f"centred {style}"), className="scrolling")
 
 
 def empty_state(title: str, text: str, action: str, href: str) -> html.Div:
     parts = [html.Img(src="assets/logo.svg", alt=""), html.H1(title), html.P(text)]
     return html.Div([*parts, dcc.Link(action, href=href, className="button primary")], className="empty")
+
+
+def _run_id(store: Any) -> str:
+    ids = store.get("ids", store) if isinstance(store, dict) else None
+    return str(ids.get("run")) if isinstance(ids, dict) else ""
 
 
 def _find(options: Options, shared: bool) -> Place:

@@ -23,7 +23,7 @@ def ranked_columns(profile: Profile) -> html.Table | None:
         html.Span("Here", className="key here"),
         html.Span("Rest", className="key rest"),
         "Spread",
-        "Effect",
+        html.Abbr("Effect", title="How far these rows are from the rest, in standard deviations"),
     ]
     return plain_table(heads, [_line(found) for found in profile.differences[:_MOST]], "ranked")
 

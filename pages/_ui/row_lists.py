@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from som_core.views.selection import selected_nodes
 
 from .access import workspace
 from .memory import view_of
+from .page import read_as
 
 PAGE_ROWS = 100
 MOST_SHOWN = 300  # columns in a table on a page; a download has all
@@ -35,10 +36,6 @@ class Shown:
     arrangeable: bool = True
 
 
-def triage_of(options: Mapping[str, Any]) -> Triage:
-    return Triage(**{name: options[name] for name in Triage.model_fields if options.get(name)})
-
-
 def shown_columns(view: RunView, cases: bool) -> list[Shown]:
     """The row's name and label come first, since the table is often narrow."""
     first = [name for name in (view.roles.id, view.roles.label) if name]
@@ -50,12 +47,13 @@ def shown_columns(view: RunView, cases: bool) -> list[Shown]:
         return [*own, Shown("som_outlier_score", "Outlier score", True)]
     lead = 1 + bool(view.roles.label)
     return [
-        Shown("som_rank", "Rank", True, 78),
-        *own[:lead],
-        Shown("som_ranked_by", "Score", True, 84),
-        Shown("som_review", "Review", False, 92),
-        Shown("som_group", "Group", True, 84),
-        Shown("som_outlier_reason", "Why", False, 420, arrangeable=False),
+        Shown("som_rank", "Rank", True, 58),
+        replace(own[0], width=own[0].width or 108),
+        Shown("som_ranked_by", "Score", True, 64),
+        Shown("som_review", "Review", False, 84),
+        Shown("som_outlier_reason", "Why", False, 460, arrangeable=False),
+        *own[1:lead],
+        Shown("som_group", "Group", True, 72),
         Shown("som_times_flagged", "Flagged in refits", True),
         Shown("som_review_note", "Note", False, 200),
         *own[lead:],
@@ -134,7 +132,7 @@ def row_list(options: Mapping[str, str]) -> RowList:
     chosen = selected_nodes(options.get("nodes"), view.grid.size)
     extra: dict[str, pd.Series] = {}
     if options.get("list") == "cases":
-        triage = triage_of(options)
+        triage = read_as(Triage, dict(options.items()))
         title, rows = "unusual-rows", listed_cases(view, triage, chosen)
         extra = case_columns(run, view, triage, rows)
     elif chosen.any():

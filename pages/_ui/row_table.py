@@ -10,6 +10,7 @@ from .row_lists import PAGE_ROWS, Shown
 from .shell import script
 
 _NUMBER_TESTS = ["equals", "notEqual", "lessThan", "greaterThan", "inRange", "blank", "notBlank"]
+_TWO_DECIMALS = {"valueFormatter": {"function": "somTwoDecimals(params)"}}
 _TEXT_TESTS = ["contains", "equals", "notEqual", "blank", "notBlank"]
 
 
@@ -31,17 +32,18 @@ def column_definition(place: int, column: Shown) -> dict[str, Any]:
         "headerName": column.title,
         "headerTooltip": column.title,
         "cellDataType": False,
-        "width": column.width or min(max(8 * len(column.title) + 48, 80 if column.numeric else 120), 220),
+        "width": column.width or min(max(8 * len(column.title) + 32, 80 if column.numeric else 120), 220),
         **({"type": "rightAligned"} if column.numeric else {"tooltipField": f"c{place}"}),
     }
 
 
-def row_table(columns: list[Shown], query: Mapping[str, str], **options: Any) -> html.Div:
+def row_table(columns: list[Shown], query: Mapping[str, str]) -> html.Div:
     """`query` is added to the address's own options to say which rows are listed."""
     definitions = [
         column_definition(place, column)
         | {
             "context": {"column": column.name},
+            **(_TWO_DECIMALS if column.name in ("som_outlier_score", "som_ranked_by") else {}),
             "sortable": column.arrangeable,
             "filter": column.arrangeable
             and ("agNumberColumnFilter" if column.numeric else "agTextColumnFilter"),
@@ -53,19 +55,17 @@ def row_table(columns: list[Shown], query: Mapping[str, str], **options: Any) ->
         for place, column in enumerate(columns)
     ]
     paging = {"cacheBlockSize": PAGE_ROWS, "maxBlocksInCache": 20, "suppressMultiSort": True}
-    table = grid("row-table", definitions, paging | options, rowModelType="infinite")
+    # In place of Dash's handler, which would put in a source of rows of its own.
+    ready = {"onGridReady": {"function": "somRowsReady(params)"}}
+    table = grid("row-table", definitions, paging | ready, rowModelType="infinite")
     return html.Div([table, dcc.Store(id="row-query", data=dict(query))], className="row-table")
 
 
-def download_link(title: str = "Download CSV") -> html.A:
+def download_link() -> html.A:
     """Always the rows that the table lists, in its order."""
-    return html.A(title, id="row-download", className="button small", download="")
+    return html.A("Download CSV", id="row-download", className="button small", download="")
 
 
 clientside_callback(
-    script("listRows"),
-    Input("row-query", "data", allow_optional=True),
-    Input("view", "data"),
-    # The grid puts in a source of its own when it is ready, which may be after ours. That one then asks here.
-    Input("row-table", "getRowsRequest", allow_optional=True),
+    script("listRows"), Input("row-query", "data", allow_optional=True), Input("view", "data")
 )

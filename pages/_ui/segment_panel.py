@@ -26,6 +26,10 @@ from .memory import view_of
 from .profile_panel import written
 
 TABS = {"list": "Describe", "heatmap": "Compare", "label": "Label", "k-means": "k-means"}
+_RULES = (
+    "A rule's precision is the share of its rows that are in the segment, "
+    "and its coverage the share of the segment that it finds."
+)
 _AGREEMENT = "Agreement is the adjusted Rand index: 1 is the same division, and 0 is chance."
 
 
@@ -33,13 +37,10 @@ def segment_tab(run: StoredRun, tab: str) -> list:
     view = view_of(run)
     if tab == "heatmap":
         return _heatmap(view)
-    parts = (
-        _against_label(view)
-        if tab == "label"
-        else _against_k_means(view)
-        if tab == "k-means"
-        else _cards(run, view)
-    )
+    if tab == "label" and view.label:
+        parts = _against_label(view)
+    else:
+        parts = _against_k_means(view) if tab == "k-means" else _cards(run, view)
     sampled = f"Rules, agreement and k-means are measured on a sample of {SAMPLED_ROWS:,} rows."
     return [*parts, html.Small(sampled) if view.model.hits.sum() > SAMPLED_ROWS else None]
 
@@ -60,13 +61,14 @@ def _cards(run: StoredRun, view: RunView) -> list:
         select = action("Select", "select", "quiet small", nodes=selection_text(chosen))
         lines = [
             html.Div([field(f"Segment {number}", box, ""), select], className="toolbar"),
+            _line("Members", ", ".join(view.names(view.rows_on(chosen)))) if view.few_named_rows else None,
             written(profile_of(chosen, view.model.hits, trained_summaries(view))),
             _line(view.label, _rates(counts.loc[number])) if counts is not None else None,
             _line("Rule", rule.sentence) if rule else None,
             _line("Stability", _stability(check["segments"][number])) if check else None,
         ]
         cards.append(html.Div(lines, className="segment", style={"--key": segment_colour(number)}))
-    return cards
+    return [*cards, html.Small(_RULES)]
 
 
 def _line(title: str | None, text: str) -> html.P:

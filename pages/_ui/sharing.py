@@ -1,5 +1,7 @@
 """The links that let others in: a run's read-only link, and the workspace's private one."""
 
+from urllib.parse import urlsplit
+
 from dash import Input, Output, State, callback, ctx, html
 
 from som_core.runtime.workspace import StoredRun
@@ -7,6 +9,9 @@ from som_core.settings import settings
 
 from .access import in_full, private_link, share_link, workspace
 from .controls import action, advanced, field, text_box
+from .page import run_to_change
+
+_THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
 
 
 def share_panel(run: StoredRun) -> html.Section:
@@ -38,8 +43,11 @@ def _shared(link: str | None) -> html.Div | None:
 
 
 def _copyable(name: str, label: str, path: str, about: str) -> html.Div:
-    box = field(label, text_box(name, in_full(path), readOnly=True), about)
-    return html.Div([box, action("Copy", "copy", box=name)], className="copyable")
+    link = in_full(path)
+    if urlsplit(link).hostname in _THIS_COMPUTER:
+        about += " This address works only on this computer; for others, run SOM Explorer on a server."
+    box = field(label, text_box(name, link, readOnly=True), "")
+    return html.Div([box, action("Copy", "copy", box=name), html.Small(about)], className="copyable")
 
 
 @callback(
@@ -52,7 +60,7 @@ def _copyable(name: str, label: str, path: str, about: str) -> html.Div:
     prevent_initial_call=True,
 )
 def share_or_revoke(_shares: int, _revokes: int, place: dict) -> tuple:
-    own, run_id = workspace(), place["ids"]["run"]
+    own, run_id = workspace(), run_to_change(place).id
     (own.share if ctx.triggered_id == "share" else own.revoke)(run_id)
     link = own.link_of(run_id)
     return _shared(link), bool(link), not link

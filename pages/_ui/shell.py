@@ -43,10 +43,10 @@ def layout() -> html.Div:
     job = [
         html.Span(id="job-text"),
         html.Progress(id="job-progress", max="1", title="Progress"),
-        action("Stop", "cancel", "quiet small"),
+        action("Cancel", "cancel", "quiet small"),
     ]
     bar = [
-        html.Span([html.Img(src="assets/logo.svg", alt=""), "SOM Explorer"], className="brand"),
+        html.Span([html.Img(src="assets/logo.svg", alt=""), html.Span("SOM Explorer")], className="brand"),
         html.Nav(links),
         html.Div(job, id="job-bar", hidden=True),
         html.Span(id="whereabouts"),
@@ -73,6 +73,7 @@ def layout() -> html.Div:
             html.Header(bar, className="top-bar"),
             html.Main(page_container),
             html.Div(notice, id="notice-box", hidden=True),
+            html.Div(id="spoken", role="status", className="unseen"),  # the node under the keyboard's cursor
             *(dcc.Store(id=name) for name in stores),
         ],
         className="shell",

@@ -1,9 +1,10 @@
 """What "Tune for me" found, on the Train page. Any of its trials can be trained as a run."""
 
+from typing import Any
+
 import numpy as np
 from dash import Input, Output, State, callback, ctx, html
 
-from som_core.errors import SettingError
 from som_core.figures.curves import trade_off
 from som_core.recipe import Recipe
 from som_core.runtime.tasks import trials_of
@@ -11,6 +12,7 @@ from som_core.tuning import balanced
 
 from .access import workspace
 from .controls import graph
+from .page import place_in
 from .shell import start
 
 
@@ -52,11 +54,12 @@ def open_trial(clicks: int | None, click: dict | None, table_id: str) -> None:
     own = workspace()
     if (clicks or click) and (job := own.last_tuning(table_id)):
         trials = trials_of(job)
-        place = (
-            click["points"][0]["customdata"]
-            if click and ctx.triggered_id == "trade-off"
-            else balanced(trials)
-        )
-        if place not in range(len(trials)):
-            raise SettingError("The tuning has no such trial.")
+        clicked = ctx.triggered_id == "trade-off"
+        place = place_in(len(trials), _clicked(click), "trial") if clicked else balanced(trials)
         start(own.train(table_id, Recipe(**job.order["recipe"]).replace(map=trials[place].options), "tuned"))
+
+
+def _clicked(click: Any) -> Any:
+    match click:
+        case {"points": [{"customdata": place}, *_]}:
+            return place

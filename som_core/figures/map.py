@@ -108,7 +108,8 @@ def _tiles(grid: Grid, layer: Layer) -> tuple[list[Shape], list[dict]]:
         steps = np.where(known, (scaled * len(layer.colours)).clip(0, len(layer.colours) - 1), -1).astype(int)
         key = [_colour_bar(layer, low, high)]
     edge = "rgba(255,255,255,0.45)" if layer.levels else None  # or nodes of one colour would merge
-    shapes = [stroked(cells(grid, np.flatnonzero(~known | muted)), FAINT, 0.6)]
+    rim = stroked(borders(grid, np.ones(grid.size, bool), outside=0), GREY, 2)  # a tile may match the page
+    shapes = [rim, stroked(cells(grid, np.flatnonzero(~known | muted)), FAINT, 0.6)]
     for group, size, opacity in ((known & ~muted, 1.0, 1.0), (muted, 0.6, 0.65)):
         for step in np.unique(steps[group]):
             outlines = cells(grid, np.flatnonzero(group & (steps == step)), size)

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
+from pydantic import Field
 
 from som_core.figures.layers import Layer
 from som_core.figures.map import MARGIN
 from som_core.figures.name_layout import Stack, place_names
 from som_core.figures.style import ACCENT, FAINT, GREY, INK, SELECTED, Figure, figure, plain
-from som_core.figures.tiles import extent, filled
+from som_core.figures.tiles import cell, extent
 from som_core.maps.grid import Grid
 from som_core.wording import shortened
 
 _MOST_IN_3D = 300
+_MOST_TILES = 2_500  # drawn under the names in 3D
 _LONGEST = 24  # characters
 
 
@@ -23,14 +25,21 @@ class NodeNames(NamedTuple):
     total: int
 
 
+_Pixels = Annotated[float, Field(ge=1, le=10_000)]
+_Place = Annotated[float, Field(ge=-1e9, le=1e9)]
+
+
 @dataclass(frozen=True)
 class Viewport:
-    """The figure's size in pixels, and the part of the map in view if it is zoomed."""
+    """The figure's size in pixels, and the part of the map in view if it is zoomed.
 
-    width: float = 700
-    height: float = 640
-    x: Sequence[float] | None = None
-    y: Sequence[float] | None = None
+    The bounds are checked when one comes from a browser, as part of a set of `Choices`.
+    """
+
+    width: _Pixels = 700
+    height: _Pixels = 640
+    x: tuple[_Place, _Place] | None = None
+    y: tuple[_Place, _Place] | None = None
 
 
 def with_names(base: Figure, grid: Grid, names: Mapping[int, NodeNames], view: Viewport) -> Figure:
@@ -74,12 +83,7 @@ def with_names(base: Figure, grid: Grid, names: Mapping[int, NodeNames], view: V
     ]
     # A legend that pushed the margins would change the scale that the names were placed for.
     margin = MARGIN | {"autoexpand": False}
-    (left, right), (top, bottom) = whole
-    paper = filled(f"M{left},{top}H{right}V{bottom}H{left}Z", "#fff")  # dark text needs it on a dark page
-    return {
-        "data": data,
-        "layout": base["layout"] | {"margin": margin, "shapes": [paper, *base["layout"]["shapes"]]},
-    }
+    return {"data": data, "layout": base["layout"] | {"margin": margin}}
 
 
 def names_in_3d(grid: Grid, names: Mapping[int, NodeNames], floor: Layer, selected: np.ndarray) -> Figure:
@@ -98,6 +102,9 @@ def names_in_3d(grid: Grid, names: Mapping[int, NodeNames], floor: Layer, select
         return {"type": "scatter3d", "x": x, "y": y, "z": z, "showlegend": False, **style}
 
     colours = np.where(selected, SELECTED, GREY).tolist()
+    corners = grid.positions[:, None] + cell(grid)[[*range(len(cell(grid))), 0]]
+    drawn = corners.round(2).tolist() if grid.size <= _MOST_TILES else []
+    tiles = [place for tile in drawn for place in [*((x, y, 0) for x, y in tile), (None, None, None)]]
     data = [
         trace(
             [(x, y, 0) for x, y in grid.positions.tolist()],
@@ -106,6 +113,7 @@ def names_in_3d(grid: Grid, names: Mapping[int, NodeNames], floor: Layer, select
             text=[plain(f"{floor.title}: {floor.text(node)}") for node in range(grid.size)],
             hoverinfo="text",
         ),
+        trace(tiles, mode="lines", line={"color": "#c3cfdf", "width": 1.5}, hoverinfo="skip"),
         trace(stems, mode="lines", line={"color": GREY, "width": 2}, hoverinfo="skip"),
         trace(
             points,
@@ -120,13 +128,13 @@ def names_in_3d(grid: Grid, names: Mapping[int, NodeNames], floor: Layer, select
     ]
     across, down = extent(grid)
     longer = max(np.ptp(across), np.ptp(down))
-    bare = {"showticklabels": False, "showspikes": False, "zeroline": False, "gridcolor": "#dde4ee"}
+    bare = {"visible": False, "showspikes": False}
     scene = {
-        "xaxis": bare | {"title": {"text": ""}, "range": [across[0] - 0.5, across[1] + 0.5]},
-        "yaxis": bare | {"title": {"text": ""}, "range": down[::-1]},
+        "xaxis": bare | {"range": [across[0] - 0.5, across[1] + 0.5]},
+        "yaxis": bare | {"range": down[::-1]},
         "zaxis": {"visible": False, "range": [0, max(6, *(point[2] + 1 for point in points))]},
-        "aspectratio": {"x": 1.25 * np.ptp(across) / longer, "y": 1.25 * np.ptp(down) / longer, "z": 0.45},
-        "camera": {"eye": {"x": 0.15, "y": -1.25, "z": 1.25}},
+        "aspectratio": {"x": 1.5 * np.ptp(across) / longer, "y": 1.5 * np.ptp(down) / longer, "z": 0.7},
+        "camera": {"eye": {"x": 0.1, "y": -1.25, "z": 1.25}, "center": {"z": -0.25}},
         "bgcolor": "#fbfcfe",
     }
     return figure(data, scene=scene, margin={"l": 0, "r": 0, "t": 0, "b": 0})

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from som_core.figures.style import ACCENT, GREY, SELECTED, SUSPECT, Figure, axis, figure
+from som_core.figures.style import GREY, SELECTED, SUSPECT, Figure, axis, figure
 from som_core.maps.grid import Grid
+
+_NET = "#3f83e8"  # thin lines that show on a light page and on a dark one
 
 
 def _trace(places: np.ndarray, name: str, mode: str, **style: object) -> dict:
@@ -45,7 +47,7 @@ def _over_rows(points: np.ndarray, traces: list[dict]) -> Figure:
 
 
 def net_figure(grid: Grid, nodes: np.ndarray, points: np.ndarray) -> Figure:
-    return _over_rows(points, [_net(grid, nodes, "the net of nodes", ACCENT, 1)])
+    return _over_rows(points, [_net(grid, nodes, "the net of nodes", _NET, 1)])
 
 
 def step_figure(
@@ -57,7 +59,7 @@ def step_figure(
         points,
         [
             _net(grid, before, "before", GREY, 1),
-            _net(grid, after, "after", ACCENT, 1.5),
+            _net(grid, after, "after", _NET, 1.5),
             _trace(moves, "moves", "lines", line={"color": SUSPECT, "width": 2.5}),
             _trace(before[best], "best node", "markers", marker=ring),
             _trace(row, "the row", "markers", marker={"color": SELECTED, "symbol": "star", "size": 18}),

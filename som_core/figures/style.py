@@ -29,7 +29,7 @@ def _ramp(*colours: str) -> list[str]:
     return sample_colorscale([[i / (len(colours) - 1), colour] for i, colour in enumerate(colours)], 64)
 
 
-SLATE = _ramp("#f4f7fb", "#c3cfdf", "#7f93b0", "#475b7a", "#1d2a40")  # quiet, so that markers stand out
+SLATE = _ramp("#f4f7fb", "#c3cfdf", "#7f93b0", "#4f6586", "#2a3b58")  # quiet, so that markers stand out
 PALE = _ramp("#fbfcfe", "#dde4ee", "#aebdd1")  # under dark text
 LIT = _ramp("#eef1f6", "#f6b3d5", "#e8539f", SELECTED)  # selected rows
 DIVERGING = _ramp("#2f7bbd", "#f7f7f7", "#e0701a")

@@ -16,10 +16,11 @@ from som_core.figures.names import NodeNames, Viewport, with_names
 from som_core.figures.planes import planes_figure
 from som_core.figures.segments import badges, middle_nodes
 from som_core.figures.style import PALE, SELECTED, SLATE, SUSPECT, Figure
-from som_core.figures.tiles import outline
+from som_core.figures.tiles import borders, outline, stroked
 from som_core.views.run import RunView
 
 _NAMES_PER_NODE = 40
+_MOST_JOINTED = 1_000  # nodes
 _PLANE_CELLS = 400_000  # nodes times planes on one page of the gallery
 
 
@@ -68,7 +69,9 @@ def map_of(view: RunView, layer: Layer, classes: str | None, markers: str = "non
 
 
 def names_map(view: RunView, column: str | None, viewport: Viewport, **more: Any) -> Figure:
-    floor = map_of(view, layer_for(view, "u-matrix", PALE), view.label, **more)
+    joints = stroked(borders(view.grid, np.arange(view.grid.size)), "#fff", 1)  # to tell whose a name is
+    shapes = [joints] if view.grid.size <= _MOST_JOINTED else []
+    floor = map_of(view, layer_for(view, "u-matrix", PALE), view.label, shapes=shapes, **more)
     return with_names(floor, view.grid, node_names(view, column), viewport)
 
 

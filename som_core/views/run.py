@@ -23,6 +23,7 @@ from som_core.pipeline import Result
 from som_core.tables.subset import take_rows
 
 Value = TypeVar("Value")
+_FEW_ROWS = 60
 _MOST_PROFILED = 200  # of a wider table's columns, profiles use those that the map explains best
 
 
@@ -62,6 +63,11 @@ class RunView:
     def label(self) -> str | None:
         """The label, if it holds classes and not amounts."""
         return self.roles.label if self.roles.label in self.class_columns else None
+
+    @property
+    def few_named_rows(self) -> bool:
+        """Whether the rows are best told by their names."""
+        return self.roles.id is not None and len(self.table.frame) <= _FEW_ROWS
 
     @property
     def layer_columns(self) -> list[str]:

@@ -10,7 +10,7 @@ from som_core.errors import SettingError
 def selected_nodes(text: str | None, size: int) -> np.ndarray:
     """One boolean for each of `size` nodes."""
     chosen = np.zeros(size, bool)
-    for part in filter(None, (text or "").split(".")):
+    for part in filter(None, str(text or "").split(".")):
         ends = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)
         if not ends or int(ends[2] or ends[1]) >= size or int(ends[1]) >= size:
             raise SettingError("The selection in this address does not fit this map.")

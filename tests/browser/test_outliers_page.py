@@ -34,7 +34,7 @@ def test_triage_reviews_evidence_and_stability(user, applications):
     page.get_by_label("Budget").fill("10")
     user.choose("Only rows with Class", "genuine")
     genuine = ranked.Application[ranked.Class == "genuine"][:10].tolist()
-    expect(page.locator("#cases-title")).to_have_text("The 10 most unusual rows")
+    expect(page.locator("#cases-title")).to_have_text("The 10 most unusual rows with Class = genuine")
     expect(user.column(1)).to_have_text(genuine)
     assert user.download().Application.tolist() == genuine
 
@@ -43,7 +43,7 @@ def test_triage_reviews_evidence_and_stability(user, applications):
     expect(page.locator("#score-histogram .hovertext")).to_be_visible()
     page.mouse.down()
     page.mouse.up()
-    expect(page.locator("#cases-title")).to_have_text("The 1,470 most unusual rows")
+    expect(page.locator("#cases-title")).to_have_text("The 1,470 most unusual rows with Class = genuine")
 
     user.train(grid_rows=6)
     reviewed = user.download().dropna(subset="som_review")
