@@ -16,22 +16,16 @@
 
   const linkDownload = (query) => document.getElementById("row-download")?.setAttribute("href", `api/rows.csv?${query}`);
 
-  // The grid and the options may come in either order.
   let grid;
-  let wanted;
-
-  (window.dashAgGridFunctions ??= {}).somRowsReady = ({ api }) => {
-    grid = api;
-    feed(grid, wanted);
-  };
+  let wanted; // the latest options, which may change while the grid starts
 
   som.listRows = (extra, view) => {
     wanted = view && extra && { ...Object.fromEntries(LISTING.map((name) => [name, view[name]])), ...extra };
-    feed(grid, wanted);
+    if (wanted) window.dash_ag_grid.getApiAsync("row-table").then((api) => feed((grid = api), wanted), () => {});
   };
 
   const feed = (api, listed) => {
-    if (!listed || !api || api.isDestroyed()) return;
+    if (!listed || api.isDestroyed()) return;
     const key = som.query(listed);
     if (api.getGridOption("datasource")?.key === key) return;
     const getRows = async (request) => {

@@ -23,7 +23,7 @@ from som_core.views.maps import (
 from som_core.views.run import RunView
 from som_core.views.selection import selected_nodes
 
-from ._ui.controls import choices, dropdown, field, option, switch
+from ._ui.controls import choices, dropdown, field, option, switch, typed_text
 from ._ui.details_panel import details_panel
 from ._ui.map_area import map_area, map_page, wire_map
 from ._ui.memory import view_of
@@ -165,7 +165,7 @@ def offer_rates(classes: str | None, options: dict) -> tuple:
 def search(text: str | None, options: dict) -> Any:
     if not text:
         return no_update
-    found = find_rows(open_view(options), str(text)[:200])
+    found = find_rows(open_view(options), typed_text(text)[:200])
     return [{"label": name, "value": str(row), "search": text} for row, name in found.items()]
 
 

@@ -10,7 +10,7 @@ from som_core.runtime.workspace import StoredRun, StoredTable
 from som_core.wording import count, number
 
 from ._ui.access import workspace
-from ._ui.controls import download, drop_zone, field, plain_table, text_box
+from ._ui.controls import download, drop_zone, field, plain_table, text_box, typed_text
 from ._ui.page import Options, Place, choice, page
 from ._ui.sharing import workspace_panel
 from ._ui.shell import go
@@ -85,7 +85,7 @@ def _delete(kind: str, subject: str, question: str) -> html.Div:
 @callback(Input({"run-name": ALL}, "value"), prevent_initial_call=True)
 def rename(_names: list) -> None:
     for changed, subject in zip(ctx.triggered, ctx.triggered_prop_ids.values(), strict=False):
-        workspace().rename_run(subject["run-name"], str(changed["value"] or ""))
+        workspace().rename_run(subject["run-name"], typed_text(changed["value"]))
 
 
 @callback(Input({"reuse": ALL}, "n_clicks"), prevent_initial_call=True)

@@ -13,10 +13,10 @@ from som_core.views.cases import Triage, ranked_rows
 from som_core.views.drift import drift_of, gain_layer
 from som_core.views.maps import map_of
 from som_core.views.run import RunView
-from som_core.wording import count, listing, number, percent
+from som_core.wording import count, listing, number, percent, shortened
 
 from ._ui.access import workspace
-from ._ui.controls import download, drop_zone, dropdown, field, graph, note, plain_table
+from ._ui.controls import download, drop_zone, dropdown, field, graph, note, plain_table, typed_text
 from ._ui.map_area import map_page
 from ._ui.memory import view_of
 from ._ui.page import Options, Place, centred, empty_state, page
@@ -69,7 +69,8 @@ def _source_of(scored: StoredRun, sources: dict[str, str]) -> str:
 def _controls(sources: dict[str, str], source: str) -> list:
     own = workspace()
     needed, tables = own.model(source).encoder.names, {table.id: table.name for table in own.tables()}
-    about = f"It needs {count(len(needed), 'column')}, matched by name: {listing(needed, 4)}."
+    names = listing([shortened(name, 30) for name in needed], 4)
+    about = f"It needs {count(len(needed), 'column')}, matched by name: {names}."
     return [
         field("Map", dropdown("score-source", sources, source), about),
         drop_zone("Drop new rows here, or click to choose", f"api/upload?score={source}"),
@@ -136,7 +137,7 @@ def _unusual(run: StoredRun, view: RunView) -> list:
 
 @callback(Input("score-source", "value"), prevent_initial_call=True)
 def choose_map(source: str) -> None:
-    go(f"score?{urlencode({'model': source})}")
+    go(f"score?{urlencode({'model': typed_text(source)})}")
 
 
 @callback(Input("score-table", "value"), State("score-source", "value"), prevent_initial_call=True)

@@ -25,7 +25,7 @@ from som_core.views.selection import selected_nodes
 from som_core.wording import percent
 
 from ._ui.access import workspace
-from ._ui.controls import download, dropdown, field, graph, note, option, slider, switch
+from ._ui.controls import download, dropdown, field, graph, note, option, slider, switch, typed_text
 from ._ui.map_area import map_area, map_page, wire_map
 from ._ui.memory import view_of
 from ._ui.page import Options, one_of, page, place_in, run_to_change, run_to_read
@@ -70,13 +70,15 @@ def _controls(view: RunView) -> list:
     evidence = evidence_bars(list(bars), list(bars.values()), segmenter.suggested)
     finer = max((n for n in bars if n > segmenter.suggested), key=bars.__getitem__, default=None)
     more = f"; for more detail, try {finer}" if finer else ""
-    advice = f"{segmenter.suggested} is suggested{more}. A taller bar is a clearer division."
+    advice = f"{segmenter.suggested} is suggested{more}." + " A taller bar is a clearer division." * (
+        len(bars) > 1
+    )
     soft = "These rows form no clear groups, so the borders are soft: a useful division, not a natural one."
     return [
         field(
             "Number of segments", slider("segment-count", 1, most, segments.count, tooltip=_ALWAYS), advice
         ),
-        graph("segment-evidence", evidence, height=84),
+        html.Div(graph("segment-evidence", evidence, height=84), hidden=len(bars) < 2),
         note(soft, kind="warning") if segmenter.soft else None,
         field(
             "Method",
@@ -129,7 +131,7 @@ def rename(_names: list, place: dict) -> None:
     key, _, number = str(ctx.triggered_id["segment-name"]).partition(":")
     if key != segments.key:  # the box is of an earlier division
         return
-    segment, name = place_in(len(segments.names), number, "segment"), str(ctx.triggered[0]["value"] or "")
+    segment, name = place_in(len(segments.names), number, "segment"), typed_text(ctx.triggered[0]["value"])
     if name != segments.names[segment]:
         save_segments(run_to_change(place).id, renamed(segments, segment, name))
         set_props("segment-renamed", {"data": time.time()})

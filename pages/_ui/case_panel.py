@@ -9,6 +9,7 @@ from dash import Input, State, callback, dcc, html, set_props
 from som_core.runtime.records import Review, reviews_of, save_review
 from som_core.runtime.workspace import StoredRun
 from som_core.stability import SCALINGS, SEEDS
+from som_core.tables.subset import take_rows
 from som_core.views.case_details import Cause, causes_of
 from som_core.views.cases import Triage
 from som_core.views.finding import nearest_rows
@@ -74,10 +75,18 @@ def _side_by_side(
         action(n, "option", "link", name="case", value=str(r)) if linked else n
         for n, r in zip(names, rows, strict=True)
     ]
-    values = [[shortened(cell, 16) for cell in view.names(rows, column)] for column in columns]
+    values = [_cells(view, rows, column) for column in columns]
     return plain_table(
         [title, *(shortened(column, 16) for column in columns)], zip(heads, *values, strict=True)
     )
+
+
+def _cells(view: RunView, rows: list[int], column: str) -> list[str]:
+    """Numbers are written as in the reasons above them."""
+    if view.roles.columns[column].kind != "number":
+        return [shortened(cell, 16) for cell in view.names(rows, column)]
+    values = take_rows(view.table, np.array(rows)).numbers(column)
+    return ["(none)" if np.isnan(value) else number(value) for value in values]
 
 
 def _review_form(run: StoredRun, view: RunView, row: int) -> html.Div:

@@ -63,9 +63,14 @@ def text_box(name: Any, value: Any = None, placeholder: str = "", **more: Any) -
     return dcc.Input(id=name, value=text, type="text", placeholder=placeholder, autoComplete="off", **more)
 
 
+def typed_text(value: Any) -> str:
+    """A browser's text may hold half an emoji, which cannot be stored."""
+    return str(value or "").encode(errors="replace").decode()
+
+
 def typed_number(text: Any, what: str, whole: bool = False) -> Any:
     """None if the box is empty. A whole number may have thousands commas, and any other a decimal comma."""
-    text = str(text or "").strip()
+    text = typed_text(text).strip()
     try:
         if whole:
             return int(re.sub(r"[, ](?=\d{3}(?!\d))", "", text)) if text else None

@@ -75,8 +75,11 @@ class RowList:
     def page(self, start: int) -> list[dict[str, Any]]:
         rows = self.rows[start : start + PAGE_ROWS]
         frame = self._frame(rows)
-        frame = frame.assign(som_number=frame.index + 1).round({"som_outlier_score": 2, "som_ranked_by": 2})
-        records = as_records(frame[[column.name for column in shown_columns(self.view, self.cases)]])
+        names = [column.name for column in shown_columns(self.view, self.cases)]
+        shown = frame.reindex(columns=names)
+        if "som_number" in names:
+            shown["som_number"] = frame.index + 1
+        records = as_records(shown)
         return [record | {"row": row} for record, row in zip(records, rows.tolist(), strict=True)]
 
     def frames(self) -> Iterator[pd.DataFrame]:
@@ -85,7 +88,9 @@ class RowList:
 
     def _frame(self, rows: np.ndarray) -> pd.DataFrame:
         frame = self.view.scored(rows, explain_all=self.cases)
-        return frame.assign(**{name: cells.loc[rows].array for name, cells in self.extra.items()})
+        extra = {name: cells.loc[rows].array for name, cells in self.extra.items()}
+        kept = frame.drop(columns=list(extra), errors="ignore")
+        return pd.concat([kept, pd.DataFrame(extra, frame.index)], axis=1)
 
 
 def as_records(frame: pd.DataFrame) -> list[dict[str, Any]]:

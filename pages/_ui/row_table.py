@@ -19,6 +19,9 @@ def grid(name: str, columns: list[dict], options: Mapping[str, Any], **more: Any
         "theme": {"function": "somGridTheme(themeQuartz)"},
         "animateRows": False,
         "enableCellTextSelection": True,
+        # Arrows move within a table. Tab leaves it, and does not walk through every cell.
+        "tabToNextCell": {"function": "false"},
+        "tabToNextHeader": {"function": "false"},
     }
     return AgGrid(
         id=name, columnDefs=columns, dashGridOptions=shared | dict(options), style={"height": "100%"}, **more
@@ -55,9 +58,7 @@ def row_table(columns: list[Shown], query: Mapping[str, str]) -> html.Div:
         for place, column in enumerate(columns)
     ]
     paging = {"cacheBlockSize": PAGE_ROWS, "maxBlocksInCache": 20, "suppressMultiSort": True}
-    # In place of Dash's handler, which would put in a source of rows of its own.
-    ready = {"onGridReady": {"function": "somRowsReady(params)"}}
-    table = grid("row-table", definitions, paging | ready, rowModelType="infinite")
+    table = grid("row-table", definitions, paging, rowModelType="infinite")
     return html.Div([table, dcc.Store(id="row-query", data=dict(query))], className="row-table")
 
 
@@ -67,5 +68,9 @@ def download_link() -> html.A:
 
 
 clientside_callback(
-    script("listRows"), Input("row-query", "data", allow_optional=True), Input("view", "data")
+    script("listRows"),
+    Input("row-query", "data", allow_optional=True),
+    Input("view", "data"),
+    # The grid puts in a source of its own when it is ready, which may be after ours. That one then asks here.
+    Input("row-table", "getRowsRequest", allow_optional=True),
 )

@@ -68,7 +68,7 @@ def _cards(run: StoredRun, view: RunView) -> list:
             _line("Stability", _stability(check["segments"][number])) if check else None,
         ]
         cards.append(html.Div(lines, className="segment", style={"--key": segment_colour(number)}))
-    return [*cards, html.Small(_RULES)]
+    return [*cards, html.Small(_RULES, hidden=len(cards) < 2)]
 
 
 def _line(title: str | None, text: str) -> html.P:

@@ -27,6 +27,7 @@ def values_for(ids):
     run, table = ids.run, ids.table
     clicks = ["read-again", "open-balanced", "train-button", "tune-button", "train-selection", "make-segment"]
     clicks += ["reset-segments", "check-segments", "check-outliers", "random-start", "share", "revoke"]
+    clicks += ["make-map"]
     options = {
         "row": "3",
         "classes": "Class",
