@@ -1,5 +1,4 @@
 import pandas as pd
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from som_core import analyze, samples
@@ -19,6 +18,8 @@ PAGES = {
 
 
 def violations(page, signs):
+    from axe_playwright_python.sync_playwright import Axe
+
     for sign in signs.split(", "):
         page.locator(sign).first.wait_for(state="attached")
     found = []
