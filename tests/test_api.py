@@ -136,7 +136,7 @@ def test_a_map_follows_numbers_of_any_size_and_type(change, scaling):
 
 
 def test_huge_numbers_can_be_drawn():
-    assert analyze(samples.iris().iloc[:, :4] * 1e200).figures.planes().data
+    assert analyze((samples.iris().iloc[:, :4] - 3) * 1e200).figures.planes().data
 
 
 def test_one_row_is_too_few():
