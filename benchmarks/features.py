@@ -21,7 +21,7 @@ from som_core.cli import commands
 from som_core.tables.export import write_rows
 from som_core.tuning import tune
 
-SMALL, LARGE = 2_000, 100_000
+SMALL, LARGE = 2_000, 50_000
 TUNING_SECONDS = 2
 Work = Callable[[], object]
 

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -18,7 +19,8 @@ FORMAT = "som-explorer model"
 VERSION = 1
 
 Content = TypeVar("Content")
-_adapter = cache(TypeAdapter)  # building one takes longer than reading a model
+# Building one takes longer than reading a model.
+_adapter: Callable[[type], TypeAdapter] = cache(TypeAdapter)
 
 
 def model_bytes(content: object) -> bytes:

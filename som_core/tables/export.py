@@ -20,6 +20,8 @@ _PIECE_CELLS = 500_000
 
 def _as_text(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """A spreadsheet shows text that starts with an apostrophe as it is, and does not run it."""
+    if pa.types.is_duration(values.type):  # Arrow would write a bare count of some unit
+        values = pa.array(values.to_pandas().astype("str"))
     if pa.types.is_dictionary(values.type):
         values = values.cast(values.type.value_type)
     if not (pa.types.is_string(values.type) or pa.types.is_large_string(values.type)):

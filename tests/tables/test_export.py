@@ -34,3 +34,9 @@ def test_a_failed_export_leaves_the_old_file(tmp_path):
     with pytest.raises(ValueError, match="convert"):
         write_rows(pd.DataFrame({"a": [object()]}), tmp_path / "out.csv")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.csv", "old")]
+
+
+def test_a_duration_is_written_with_its_units(tmp_path):
+    waits = pd.to_timedelta([90, None, 86_400], "s")
+    write_rows(pd.DataFrame({"wait": waits, "n": 1}), tmp_path / "out.csv")
+    assert pd.to_timedelta(pd.read_csv(tmp_path / "out.csv").wait).tolist() == waits.tolist()

@@ -113,3 +113,8 @@ def test_a_workbook_that_expands_past_the_memory_limit(read, monkeypatch):
     for content in (far_cell.getvalue(), long_cells):
         with pytest.raises(LimitError, match="SOM_MAX_MEMORY_MB"):
             read(content)
+
+
+def test_a_frame_with_broken_text():
+    with pytest.raises(TableError, match="'name' holds text that is not valid"):
+        read_table(pd.DataFrame({"name": pd.Series(["caf\udce9", "tea"], dtype=object)}))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from som_core.errors import TableError
 from som_core.tables import limits
 from som_core.tables.grid import Cells, Grid
 from som_core.tables.options import ReadOptions
@@ -70,7 +71,10 @@ def nullable_integer(kind: pa.DataType) -> pd.api.extensions.ExtensionDtype | No
 def _text(column: pd.Series) -> pd.Series:
     if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
         column = column.map(_spell, na_action="ignore")
-    return column.astype("str")
+    try:
+        return column.astype("str")
+    except UnicodeEncodeError:
+        raise TableError(f"The column {column.name!r} holds text that is not valid Unicode.") from None
 
 
 def _spell(cell: object) -> str:
