@@ -7,6 +7,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -21,7 +22,7 @@ from som_core.cli import commands
 from som_core.tables.export import write_rows
 from som_core.tuning import tune
 
-SMALL, LARGE = 2_000, 50_000
+SMALL, LARGE = 2_000, 100_000
 TUNING_SECONDS = 2
 Work = Callable[[], object]
 
@@ -30,6 +31,20 @@ def _command(*arguments: object) -> Work:
     def run() -> None:
         with contextlib.redirect_stdout(io.StringIO()):
             commands([str(argument) for argument in arguments], standalone_mode=False)
+
+    return run
+
+
+def _stopped_at(share: float, check: Callable[[stability.Report], object]) -> Work:
+    """A check repeats one piece of work, and run to their ends the checks would take longer than all the rest."""
+
+    def report(done: float) -> None:
+        if done >= share:
+            raise InterruptedError
+
+    def run() -> None:
+        with contextlib.suppress(InterruptedError):
+            check(report)
 
     return run
 
@@ -55,8 +70,8 @@ def _features(path: Path) -> Iterator[tuple[str, Work]]:
     for name in ("map", "names", "planes", "segments", "outliers"):
         yield f"`figures.{name}`", lambda name=name: getattr(replace(run).figures, name)()  # type: ignore[misc]
     yield f"Tuning, given {TUNING_SECONDS} s", lambda: tune(run.table, run.model.recipe, TUNING_SECONDS)
-    yield "Segment stability", lambda: stability.segment_stability(run, lambda _: None)
-    yield "Outlier stability", lambda: stability.outlier_scores(run, lambda _: None)
+    yield "Segment stability, 3 of 10 refits", _stopped_at(3 / 10, partial(stability.segment_stability, run))
+    yield "Outlier stability, 3 of 9 refits", _stopped_at(3 / 9, partial(stability.outlier_scores, run))
 
 
 def _seconds(table: pd.DataFrame) -> dict[str, float]:
