@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from som_core.tables.encoding import Encoder
+from som_core.threads import single_blas_thread
 
 _SAME = 0.99  # correlation
 _FEWEST_ROWS = 50  # among fewer, columns agree by chance
@@ -30,7 +31,8 @@ def repeated_columns(rows: np.ndarray, encoder: Encoder) -> list[list[str]]:
     varied = np.minimum((centred > 0).mean(axis=0), (centred < 0).mean(axis=0)) >= _RAREST_LEVEL
     unit = (centred[:, varied] / np.linalg.norm(centred[:, varied], axis=0)).astype(np.float32)
     owners = np.repeat(np.arange(len(encoder.codings)), [coding.width for coding in encoder.codings])[varied]
-    first, second = np.nonzero(np.abs(unit.T @ unit) >= _SAME)
+    with single_blas_thread():
+        first, second = np.nonzero(np.abs(unit.T @ unit) >= _SAME)
     linked = np.zeros((len(encoder.codings),) * 2, bool)
     linked[owners[first], owners[second]] = True
     _, parts = connected_components(linked, directed=False)
