@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from som_core.errors import SettingError, SomError
+from som_core.files import check_writable
 from som_core.operating import purge, usage
 
 _PATH = click.Path(path_type=Path)
@@ -53,10 +54,7 @@ def _check_outputs(inputs: list[Path | None], outputs: list[Path | None]) -> Non
         for other in taken:
             if path == other.resolve() or (path.exists() and other.exists() and path.samefile(other)):
                 raise SettingError(f"{path} is also an input or another output; choose another name.")
-        if path.exists() and not path.is_file():
-            raise SettingError(f"{path} cannot be written: it is a folder, a pipe or a device.")
-        if not path.parent.is_dir():
-            raise SettingError(f"{path} cannot be written: its folder does not exist.")
+        check_writable(path)
         taken.append(path)
 
 

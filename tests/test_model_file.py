@@ -72,3 +72,11 @@ def test_the_weights_are_in_original_units(saved):
         result.rows.Income.mean(), rel=0.02
     )
     assert set(weights.Home) == {"owns", "rents"}
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [(".", "it is a folder"), ("absent/m.som", "folder does not exist")]
+)
+def test_saving_where_no_file_can_be_names_the_cause(tmp_path, applications, name, words):
+    with pytest.raises(SomError, match=words):
+        analyze(applications).model.save(tmp_path / name)
