@@ -21,6 +21,7 @@
       const current = som.page(link.pathname) === (som.page() === "compare" ? "runs" : som.page());
       Object.assign(link, { className: current ? "current" : "", ariaCurrent: current ? "page" : null });
     }
+    document.body.classList.toggle("selecting", Boolean(nodes));
     const title = place.shared ? `Read-only · ${place.title}` : place.title;
     Object.assign(document.getElementById("whereabouts"), { textContent: title, title });
     return view;

@@ -27,8 +27,9 @@
 
   functions.somTwoDecimals = ({ value }) => value?.toFixed?.(2) ?? value;
 
-  // Enter steps into a cell's control, whose keys are then its own.
+  // Enter steps into a cell's control, whose keys are then its own, and Escape steps out.
   functions.somCellKeys = ({ event }) => {
+    if (event.key === "Escape") event.target.closest(".ag-cell")?.focus();
     if (event.target.matches("input, select")) return event.key !== "Tab";
     if (event.key === "Enter") event.target.querySelector("input, select")?.focus();
     return false;

@@ -1,6 +1,7 @@
 // Ask for the map that the options describe, draw the selection over it, and save it as a picture.
 {
   const plotOf = (id) => document.querySelector(`#${id} .js-plotly-plot`);
+  const SCROLL_BAR = 16;
   let drawn = 0;
   let shown;
 
@@ -21,7 +22,7 @@
     const { nodes, ...request } = options;
     const frame = document.getElementById("map-graph-frame");
     if (options.view === "3d" || options.view === "planes") request.nodes = nodes;
-    if (options.view === "planes") request.viewport = { width: frame.clientWidth };
+    if (options.view === "planes") request.viewport = { width: frame.offsetWidth - SCROLL_BAR };
     if (options.view === "names") {
       const layout = plotOf("map-graph")?.layout;
       const zoom = layout?.uirevision === "names" && _relayout && { x: [...layout.xaxis.range], y: [...layout.yaxis.range] };

@@ -27,7 +27,8 @@
   const feed = (api, listed) => {
     if (!listed || api.isDestroyed()) return;
     const key = som.query(listed);
-    if (api.getGridOption("datasource")?.key === key) return;
+    const source = api.getGridOption("datasource"); // until it has one of its own, the grid is not ready
+    if (!source || source.key === key) return;
     const getRows = async (request) => {
       const query = som.query({ ...listed, arrangement: arrangement(api, request) });
       linkDownload(query);

@@ -18,7 +18,7 @@ from ._ui.access import workspace
 from ._ui.case_panel import case_details, open_case
 from ._ui.controls import action, dropdown, field, graph, note, option, switch, text_box
 from ._ui.evidence_panel import evidence_panel
-from ._ui.map_area import map_area, map_page, wire_map
+from ._ui.map_area import clear_button, map_area, map_page, wire_map
 from ._ui.memory import view_of
 from ._ui.page import Options, one_of, open_view, page, read_as, run_to_change, run_to_read
 from ._ui.row_lists import shown_columns
@@ -39,7 +39,9 @@ def layout(run: StoredRun, options: Options) -> html.Div:
         html.Div(id="case", className="lower", tabIndex=0),
         dcc.Input(id=option("case"), type="hidden", value=options.get("case", ""), style={"display": "none"}),
     ]
-    middle = map_area("outlier-graph", scope, below=html.Div(id="evidence", className="evidence"))
+    middle = map_area(
+        "outlier-graph", scope, clear_button(), below=html.Div(id="evidence", className="evidence")
+    )
     return map_page("Outliers", _controls(view, options), middle, panel, "wide-panel cases")
 
 

@@ -88,8 +88,9 @@ def _frame(run: StoredRun, frame: int) -> tuple:
         if plan.algorithm == "online"
         else f"{done:.0%} of training"
     )
+    sigma = number(float(plan.sigma_at(np.array(done))), 3)
     words = [
-        html.H2(f"{where}, sigma {number(float(plan.sigma_at(np.array(done))), 3)}"),
+        html.H2(f"{where}, sigma {sigma}" + ": press Play" * (frame == 0)),
         html.P(
             "Each row pulls its nearest node, and that node's neighbours, towards itself. Sigma is how far the pull "
             "reaches: a wide one first brings the whole net into order, and a narrow one then fits the details."

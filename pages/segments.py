@@ -26,7 +26,7 @@ from som_core.wording import percent
 
 from ._ui.access import workspace
 from ._ui.controls import download, dropdown, field, graph, note, option, slider, switch, typed_text
-from ._ui.map_area import map_area, map_page, wire_map
+from ._ui.map_area import clear_button, map_area, map_page, wire_map
 from ._ui.memory import view_of
 from ._ui.page import Options, one_of, page, place_in, run_to_change, run_to_read
 from ._ui.segment_panel import TABS, segment_tab
@@ -60,7 +60,9 @@ def layout(run: StoredRun, options: Options) -> html.Div:
         dcc.Store(id="segment-renamed"),
     ]
     controls = None if run.shared else _controls(view)
-    return map_page("Segments", controls, map_area("segment-graph", colour), panel, "wide-panel")
+    return map_page(
+        "Segments", controls, map_area("segment-graph", colour, clear_button()), panel, "wide-panel"
+    )
 
 
 def _controls(view: RunView) -> list:

@@ -60,7 +60,7 @@ def column_table(stored: StoredTable) -> html.Div:
     table = grid(
         "column-table",
         columns,
-        {"rowHeight": _ROW_HEIGHT},
+        {"rowHeight": _ROW_HEIGHT, "tabToNextCell": None},  # a form, so Tab goes from cell to cell
         rowData=rows,
         getRowId="params.data.place",
         defaultColDef={

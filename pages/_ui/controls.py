@@ -31,7 +31,11 @@ def field(label: str, control: Any, help_text: str, style: str = "", **more: Any
     if isinstance(control, dcc.Input):
         parts = [html.Label(label, htmlFor=stringify_id(control.id)), control]  # type: ignore[attr-defined]
     else:  # a dropdown names itself by its value, so the label goes on a group around it
-        parts = [html.Span(label, className="label"), control]
+        loads_late = isinstance(control, dcc.Dropdown | dcc.Slider)  # so it gets its room beforehand
+        parts = [
+            html.Span(label, className="label"),
+            html.Div(control, className="slot") if loads_late else control,
+        ]
         more |= {"role": "group", "aria-label": label}
     return html.Div([*parts, html.Small(help_text)], className=f"field {style}", **more)
 

@@ -16,6 +16,7 @@ from som_core.wording import brief, count
 from .access import workspace
 from .controls import action, glossary, option, plain_table
 from .health_panel import health_panel
+from .map_area import clear_button
 from .memory import view_of
 from .page import open_view, row_in, run_to_change
 from .profile_panel import ranked_columns, written
@@ -54,9 +55,7 @@ def describe(nodes: str, found: str | None, place: dict) -> tuple:
     profile = view.profile(chosen)
     only = "Node {}, {}".format(*divmod(int(chosen.argmax()), view.grid.cols))
     title = html.H2(only if chosen.sum() == 1 else count(int(chosen.sum()), "node"))
-    heading = html.Div(
-        [title, action("Clear selection", "select", "quiet small", nodes="")], className="toolbar"
-    )
+    heading = html.Div([title, clear_button()], className="toolbar")
     return [*parts, heading, written(profile), ranked_columns(profile)], "Selected rows", profile.rows < 2
 
 

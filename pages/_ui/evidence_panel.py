@@ -10,6 +10,13 @@ from som_core.wording import percent
 
 from .controls import graph, note, plain_table
 
+_MEASURES = {
+    "Precision": "The share of the listed rows that are known fraud",
+    "Recall": "The share of all known fraud that is listed",
+    "Lift": "How many times more fraud the list holds than a random one",
+    "AUROC": "How often a fraud ranks above another row: 0.5 is chance, and 1 is perfect",
+}
+
 
 def evidence_panel(view: RunView, triage: Triage, fraud: str) -> list:
     found = evidence_of(view, triage, fraud)
@@ -26,9 +33,10 @@ def evidence_panel(view: RunView, triage: Triage, fraud: str) -> list:
         for name, (precision, recall, lift, auroc) in figures.items()
     ]
     verdict = f"This ranking is no better than chance at finding {view.label} = {fraud}: those rows are not unusual."
+    heads = [html.Abbr(name, title=meaning) for name, meaning in _MEASURES.items()]
     return [
         None if ours.beats_chance else note(verdict, kind="warning"),
-        plain_table([f"In the top {budget:,} of all rows", "Precision", "Recall", "Lift", "AUROC"], lines),
+        plain_table([f"In the top {budget:,} of all rows", *heads], lines),
         html.Small(f"Measured on a sample of {measured:,} rows.") if measured < rows else None,
         graph("precision-recall", precision_recall(rankings, base_rate), height=180),
     ]

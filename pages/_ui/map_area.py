@@ -39,6 +39,11 @@ def map_frame(graph_id: str, **config: Any) -> html.Div:
     return html.Div(graph(graph_id, **config), id=f"{graph_id}-frame", className="map-frame", **attributes)
 
 
+def clear_button() -> html.Button:
+    """It shows while nodes are selected."""
+    return action("Clear selection", "select", "quiet small clearing", nodes="")
+
+
 def map_area(graph_id: str, *heading: Any, below: Any = None) -> html.Section:
     """The page fills the store `<graph_id>-base` with a figure; the selection is drawn over it."""
     saves = [

@@ -21,7 +21,8 @@ _TEMPLATE = """<!DOCTYPE html>
 <p>This browser has work of its own. Keep this link to get back to it:</p><code>{{ way_back }}</code>
 {% endif %}
 {% if password %}
-<input type="password" name="password" aria-label="Password" autocomplete="current-password" required autofocus>
+<input type="password" name="password" aria-label="Password" placeholder="Password"
+  autocomplete="current-password" required autofocus>
 {% endif %}
 {% if button %}<button class="primary">{{ button }}</button>{% endif %}
 {% if not password %}<a href="{{ root }}/">Go to your data</a>{% endif %}

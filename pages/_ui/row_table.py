@@ -71,6 +71,6 @@ clientside_callback(
     script("listRows"),
     Input("row-query", "data", allow_optional=True),
     Input("view", "data"),
-    # The grid puts in a source of its own when it is ready, which may be after ours. That one then asks here.
+    # When it is ready, the grid puts in a source of its own, which asks here. Ours must come after that.
     Input("row-table", "getRowsRequest", allow_optional=True),
 )

@@ -11,11 +11,11 @@ from som_core.runtime.records import segment_check
 from som_core.runtime.workspace import StoredRun
 from som_core.views.run import RunView
 from som_core.views.segments import (
-    SAMPLED_ROWS,
     compared_with_k_means,
     label_agreement,
     label_counts,
     rules_of,
+    sampled_rows,
     trained_summaries,
 )
 from som_core.views.selection import selection_text
@@ -41,8 +41,9 @@ def segment_tab(run: StoredRun, tab: str) -> list:
         parts = _against_label(view)
     else:
         parts = _against_k_means(view) if tab == "k-means" else _cards(run, view)
-    sampled = f"Rules, agreement and k-means are measured on a sample of {SAMPLED_ROWS:,} rows."
-    return [*parts, html.Small(sampled) if view.model.hits.sum() > SAMPLED_ROWS else None]
+    measured = len(sampled_rows(view))
+    sampled = f"Rules, agreement and k-means are measured on a sample of {measured:,} rows."
+    return [*parts, html.Small(sampled) if measured < view.model.hits.sum() else None]
 
 
 def _cards(run: StoredRun, view: RunView) -> list:

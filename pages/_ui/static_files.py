@@ -6,7 +6,8 @@ from functools import lru_cache
 from flask import Flask, Response, request
 
 _FOLDERS = ("/_dash-component-suites/", "/assets/")
-_A_YEAR = 365 * 24 * 3600
+_A_DAY = 24 * 3600
+_A_YEAR = 365 * _A_DAY
 
 
 def install(server: Flask) -> None:
@@ -20,6 +21,8 @@ def _compress_and_cache(response: Response) -> Response:
     # Dash puts a version in most addresses. The others, such as plotly.js, are checked by their tag.
     versioned = response.cache_control.max_age or "m" in request.args
     response.headers["Cache-Control"] = f"max-age={_A_YEAR}, immutable" if versioned else "no-cache"
+    if request.path.endswith(".svg"):  # a browser wants the icon again at each change of the address
+        response.headers["Cache-Control"] = f"max-age={_A_DAY}"
     if tag := response.get_etag()[0]:
         response.set_etag(tag, weak=True)  # the same for every encoding
         response.make_conditional(request)

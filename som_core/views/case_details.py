@@ -51,14 +51,19 @@ def groups_among(view: RunView, cases: np.ndarray) -> np.ndarray:
 
 def heaviest_excess(view: RunView, cases: np.ndarray) -> Excess | None:
     """Columns that were not trained on count too, but the label does not."""
-    listed = take_rows(view.table, cases[sample_of(len(cases), _MOST_COUNTED)])
-    found = []
+    counted = cases[sample_of(len(cases), _MOST_COUNTED)]
+    found = view.remember(("excesses", counted.tobytes()), lambda: _excesses(view, counted))
+    return max(filter(None, found), key=lambda each: each.flagged, default=None)
+
+
+def _excesses(view: RunView, cases: np.ndarray) -> list[Excess | None]:
+    listed, found = take_rows(view.table, cases), []
     for name in [name for name in view.class_columns if name != view.label][:100]:
         whole = view.classes(name)
         counts = {level_key(str(level)): n for level, n in listed.categories(name).value_counts().items()}
         flagged = np.array([counts.get(level_key(level), 0) for level in whole.levels])
         found.append(excess(name, list(whole.levels), flagged, whole.counts.sum(axis=0)))
-    return max(filter(None, found), key=lambda each: each.flagged, default=None)
+    return found
 
 
 def evidence_of(view: RunView, triage: Triage, fraud: str) -> tuple[Evidence, Evidence] | None:

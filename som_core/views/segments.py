@@ -16,7 +16,8 @@ from som_core.model import Segments
 from som_core.tables.subset import take_rows
 from som_core.views.run import RunView
 
-SAMPLED_ROWS = 20_000  # rules and comparisons of a larger table are measured on this many rows
+# Rules and comparisons of a larger table are measured on a sample, which is smaller if the table is wide.
+_SAMPLED_CELLS, _FEWEST_SAMPLED, _MOST_SAMPLED = 1_000_000, 2_000, 20_000
 _RULE_COLUMNS = 40
 
 
@@ -108,7 +109,8 @@ def compared_with_k_means(view: RunView) -> tuple[Scores, Scores]:
 
 def sampled_rows(view: RunView) -> np.ndarray:
     placed = np.flatnonzero(view.placement.nodes >= 0)
-    return placed[sample_of(len(placed), SAMPLED_ROWS)]
+    most = min(max(_SAMPLED_CELLS // view.model.weights.shape[1], _FEWEST_SAMPLED), _MOST_SAMPLED)
+    return placed[sample_of(len(placed), most)]
 
 
 def _own_segments(view: RunView) -> np.ndarray:

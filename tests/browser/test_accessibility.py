@@ -1,8 +1,11 @@
+from importlib.resources import files
+
 import pandas as pd
 from playwright.sync_api import expect
 
 from som_core import analyze, samples
 
+RUN_AXE = "async options => (await axe.run(options)).violations"
 # Each page, and what shows that it is complete.
 PAGES = {
     "Data": "#column-table select",
@@ -18,18 +21,16 @@ PAGES = {
 
 
 def violations(page, signs):
-    from axe_playwright_python.sync_playwright import Axe
-
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(files("axe_playwright_python").joinpath("axe.min.js").read_text("utf-8"))
     for sign in signs.split(", "):
         page.locator(sign).first.wait_for(state="attached")
     found = []
     for scheme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
         page.emulate_media(color_scheme=scheme)
-        result = Axe().run(page, options={"resultTypes": ["violations"], **rules}).response
+        result = page.evaluate(RUN_AXE, {"resultTypes": ["violations"], **rules})
         found += [
-            (page.url, scheme, rule["id"], node["html"][:200])
-            for rule in result["violations"]
-            for node in rule["nodes"]
+            (page.url, scheme, rule["id"], node["html"][:200]) for rule in result for node in rule["nodes"]
         ]
     return found
 
@@ -59,8 +60,9 @@ def test_axe_finds_nothing_on_any_page(user, tmp_path):
 def tab_to(target):
     """Press Tab until it has the focus."""
     expect(target).to_be_visible()
+    handle = target.element_handle()
     for _ in range(150):
-        if target.evaluate("element => element === document.activeElement"):
+        if handle.evaluate("element => element === document.activeElement"):
             return
         target.page.keyboard.press("Tab")
     raise AssertionError(f"Tab does not reach {target}")
