@@ -60,7 +60,8 @@
     if (!plot?._fullLayout) return;
     const layout = { ...plot.layout, ...cropped(plot), width: plot.clientWidth, paper_bgcolor: "#fff" };
     const filename = document.getElementById("whereabouts").textContent.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 100);
-    const size = { width: layout.width, height: layout.height, scale: format === "png" ? 4 : 1 };
+    const sharpness = layout.scene ? 2 : 4; // WebGL is slow at large sizes
+    const size = { width: layout.width, height: layout.height, scale: format === "png" ? sharpness : 1 };
     window.Plotly.downloadImage({ data: plot.data, layout }, { format, filename, ...size });
   };
 }
