@@ -111,7 +111,8 @@ def _first_load(user: User) -> str:
 @click.argument("kinds", nargs=-1, type=click.Choice(list(TABLES)))
 @click.option("--rows", default=LARGE, help="Of the large tables.")
 def main(kinds: tuple[str, ...], rows: int) -> None:
-    kinds, cells = kinds or tuple(TABLES), defaultdict(list)
+    kinds = kinds or tuple(kind for kind in TABLES if kind != "plain")  # benchmarks.browser times that one
+    cells = defaultdict(list)
     with (
         tempfile.TemporaryDirectory() as folder,
         serving(GUNICORN, Path(folder)) as address,
