@@ -58,7 +58,9 @@ def cells_of(view: RunView, column: str) -> pd.Series:
     if column not in view.roles.columns:
         raise SettingError("The table has no such column to sort or filter by.")
     return (
-        view.table.as_written(column) if view.roles.columns[column].role == "id" else view.table.frame[column]
+        view.table.as_written(column)
+        if view.roles.columns[column].role == "id" or view.table.column(column).padded
+        else view.table.frame[column]
     )
 
 
