@@ -29,20 +29,47 @@
       const zoomed = zoom && Object.keys(_relayout).some((key) => key.includes("range"));
       request.viewport = { width: frame.clientWidth, height: frame.clientHeight, ...(zoomed ? zoom : {}) };
     }
-    return [JSON.stringify(request) === JSON.stringify(last) ? no_update : request, options.view];
+    // Each value that is set costs Dash a walk over the whole page.
+    return [JSON.stringify(request) === JSON.stringify(last) ? no_update : request, options.view === last?.view ? no_update : options.view];
   };
+
+  // For a new outline, Plotly would parse and draw every tile again. So its two shapes are changed in place.
+  const placeOutline = (plot) => {
+    const { xaxis, yaxis, shapes } = plot._fullLayout;
+    const { base, outline } = shown;
+    if (!outline || base.layout.dragmode !== "lasso" || shapes.length !== base.layout.shapes.length) return;
+    const pixel = (axis, value) => axis._offset + axis.l2p(Number(value));
+    outline.forEach(({ path }, place) => {
+      const index = shapes.length - outline.length + place;
+      const inPixels = path.replace(/([^MLZ,]+),([^MLZ,]+)/g, (_, x, y) => `${pixel(xaxis, x)},${pixel(yaxis, y)}`);
+      plot.layout.shapes[index].path = shapes[index].path = path;
+      plot.querySelector(`.shapelayer path[data-index="${index}"]`)?.setAttribute("d", inPixels);
+    });
+  };
+  const followed = new WeakSet();
 
   som.drawMap = (base, outline) => {
     const { callback_context, no_update, PreventUpdate } = window.dash_clientside;
     if (!base) throw PreventUpdate;
     const frame = document.querySelector(".map-frame");
     if (frame && !sizes.has(frame)) observer.observe(frame);
-    // For a new outline alone, Plotly gets the objects that it already has, and redraws only the shapes.
     const onlyOutline = shown?.base === base && callback_context.triggered.every(({ prop_id }) => prop_id === "outline.data");
-    if (!onlyOutline) shown = { base, figure: structuredClone(base) };
+    const plot = frame?.querySelector(".js-plotly-plot");
+    // Only Plotly can take away a lasso.
+    if (onlyOutline && plot?._fullLayout?.selections?.length === 0) {
+      shown.outline = outline;
+      // Dash draws its own copy of the figure again after a zoom.
+      if (!followed.has(plot)) plot.on("plotly_afterplot", () => placeOutline(plot));
+      followed.add(plot);
+      placeOutline(plot);
+      throw PreventUpdate;
+    }
+    const sameHeight = frame?.classList.contains("drawn") && shown?.base.layout.height === base.layout.height;
+    frame?.classList.add("drawn");
+    shown = { base, outline, figure: onlyOutline ? shown.figure : structuredClone(base) };
     const layout = { ...shown.figure.layout, selections: [], selectionrevision: ++drawn };
     if (outline && base.layout.dragmode === "lasso") layout.shapes = [...layout.shapes.slice(0, -outline.length), ...outline];
-    return [{ data: shown.figure.data, layout }, onlyOutline ? no_update : { height: layout.height ?? "100%" }];
+    return [{ data: shown.figure.data, layout }, sameHeight ? no_update : { height: layout.height ?? "100%" }];
   };
 
   // On screen a map has blank space above and below it. A picture leaves that out, at the same scale.

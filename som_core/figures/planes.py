@@ -92,7 +92,7 @@ def _range(plane: Plane) -> str:
     low, high = plane.values.min(), plane.values.max()
     low, high = (0 if abs(end) < 1e-4 * (high - low) else end for end in (low, high))  # not 3e-09 to 1
     ends = (percent(round(low, 2)), percent(round(high, 2))) if plane.is_share else contrast(low, high)
-    return f'<span style="color:{VALUES[6]}">■</span> {ends[0]} to {ends[1]} <span style="color:{VALUES[-8]}">■</span>'
+    return f'<span style="color:{VALUES[3]}">■</span> {ends[0]} to {ends[1]} <span style="color:{VALUES[-4]}">■</span>'
 
 
 def _fitted(text: str, room: float) -> str:

@@ -26,7 +26,8 @@ _SEGMENTS = "#77AADD #EE8866 #44BB99 #EEDD88 #FFAABB #99DDFF #BBCC33 #AA88CC #AA
 
 
 def _ramp(*colours: str) -> list[str]:
-    return sample_colorscale([[i / (len(colours) - 1), colour] for i, colour in enumerate(colours)], 64)
+    """28 steps: each is a shape to draw, and the eye tells no more apart."""
+    return sample_colorscale([[i / (len(colours) - 1), colour] for i, colour in enumerate(colours)], 28)
 
 
 SLATE = _ramp("#f4f7fb", "#c3cfdf", "#7f93b0", "#4f6586", "#2a3b58")  # quiet, so that markers stand out
@@ -45,7 +46,7 @@ def segment_colour(index: int) -> str:
 
 
 def colorscale(ramp: list[str]) -> list[list]:
-    return [[step / 9, ramp[step * 7]] for step in range(10)]
+    return [[step / 9, ramp[step * 3]] for step in range(10)]
 
 
 def plain(text: str, most: int = 60) -> str:

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from scipy.spatial import Delaunay
 
 from som_core import analyze, samples
+from tests.servers import until
 
 
 def names_on(user):
@@ -144,3 +145,22 @@ def test_search_planes_and_pictures(user, applications):
     page.mouse.down()
     page.mouse.up()
     expect(page.locator("#map-graph")).to_contain_text("Mean Income")
+
+
+def test_a_clicked_node_is_outlined_where_it_lies_also_after_zooming(user, applications):
+    user.upload(applications)
+    user.train()
+    outline = user.page.locator("#map-graph .shapelayer path").last
+
+    def is_around_the_node():
+        box = outline.bounding_box()
+        middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return middle == pytest.approx(tuple(user.pixel(8, 6 * 0.75**0.5)), abs=2)
+
+    user.click_node(6, 8)
+    until(is_around_the_node, 30)
+    before = outline.get_attribute("d")
+    user.page.locator("#map-graph [data-title='Zoom in']").click()
+    expect(outline).not_to_have_attribute("d", before)
+    user.page.wait_for_timeout(500)  # for any redraw that Dash makes after the zoom
+    assert is_around_the_node()
