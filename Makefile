@@ -35,9 +35,9 @@ requirements: .venv/dev-installed
 
 .venv/app-installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements.txt -e .
+	$(BIN)/pip install --quiet --no-compile -r requirements.txt -e .
 	touch $@
 
 .venv/dev-installed: .venv/app-installed
-	$(BIN)/pip install --quiet -r requirements.txt -e ".[dev]"
+	$(BIN)/pip install --quiet --no-compile -r requirements.txt -e ".[dev]"
 	touch $@

@@ -5,7 +5,7 @@ import psutil
 from tests.servers import until
 from tests.team.client import LONG, Client
 
-SILENT_SECONDS = 5
+SILENT_SECONDS = 8
 
 
 class Veteran(Client):
