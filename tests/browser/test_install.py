@@ -135,7 +135,11 @@ def test_the_wheel_and_a_git_install_add_one_name_and_do_the_main_job(browser, a
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"som_core"}
     assert not [name for name in names if "__pycache__" in name]
-    subprocess.run(["pip", "install", "--quiet", "--no-compile", "-c", ROOT / "requirements.txt", wheel], env=env, check=True)
+    subprocess.run(
+        ["pip", "install", "--quiet", "--no-compile", "-c", ROOT / "requirements.txt", wheel],
+        env=env,
+        check=True,
+    )
     assert does_the_main_job(browser, env, tmp_path, applications)
     subprocess.run(["pip", "uninstall", "--quiet", "--yes", "som-explorer"], env=env, check=True)
     subprocess.run(["pip", "install", "--quiet", f"git+{ROOT.as_uri()}"], env=env, check=True)
